@@ -1,0 +1,30 @@
+// Image files, and copies of them at the sizes at which they are seen.
+#pragma once
+
+#include "base/error.h"
+#include "draw/image.h"
+
+// PNG, JPEG or WebP, told apart by content and turned upright by EXIF. Errors name the path. Thread-safe.
+Image *picture_load(const char *path, Error *error);
+
+// The upright size alone, without decoding the pixels.
+bool picture_measure(const char *path, int *width, int *height, Error *error);
+
+// A sharp, alias-free copy at any size, with the same bits on every processor. Thread-safe.
+Image *picture_resize(const Image *image, int width, int height);
+
+// How many texels to give a side that has `texels` and is seen `pixels` long: `texels` itself when that is at most a
+// quarter more than `pixels`, or else the first of a ladder of quarter octaves below it that is. The renderer is
+// fastest, and stays sharp without shimmer, at that density.
+int picture_fitted_side(int texels, double pixels);
+
+// An image with the last few fitted copies made of it. Empty when zeroed; not thread-safe.
+typedef struct Picture {
+    Image *original;
+    Image *fitted[4];
+} Picture;
+
+// The copy for a size on screen, or NULL for an empty picture. Borrowed until the next call.
+Image *picture_fitted(Picture *picture, double width_pixels, double height_pixels);
+
+void picture_free(Picture *picture);

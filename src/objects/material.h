@@ -1,0 +1,29 @@
+// A `material` as the user writes it, and the Surface that it becomes.
+#pragma once
+
+#include "assets/picture.h"
+#include "objects/object.h"
+
+typedef struct Material {
+    const Json *source;
+    Color color;
+    Path texture, normal_map;
+    double specular, sheen;
+    bool unlit;
+} Material;
+
+// A kind declares {FIELD(Settings, material, FIELD_TABLE), .table = &MATERIAL_TABLE, .initial = its own defaults}.
+extern const FieldTable MATERIAL_TABLE;
+
+// A material's loaded images. Empty when zeroed. A kind may put an image of its own in an empty `texture.original`.
+typedef struct MaterialImages {
+    Picture texture, normal_map;
+} MaterialImages;
+
+// `texture` is an image file or a built-in pattern's name. `size` is the metres that it covers, for its shape.
+bool material_load(const Material *material, Vec2 size, const Stage *stage, MaterialImages *images, Error *error);
+void material_free(MaterialImages *images);
+
+// `pixels` is how large the whole texture appears when seen squarely (see moment_pixels), or zero when that is not
+// known. A texture shows its own colours unless the user gave a `color` too.
+Surface material_surface(const Material *material, MaterialImages *images, Vec2 pixels);

@@ -1,0 +1,24 @@
+// The scene's wind: a velocity that the timeline can change, with seeded gusts that are carried downwind.
+#pragma once
+
+#include "scene/scene.h"
+
+extern const ObjectType WIND_TYPE;
+
+// The air at one moment. A plain value.
+typedef struct Wind {
+    Ticks time;
+    Vec3 velocity; // The mean, in m/s.
+    double gust;   // As a fraction of the speed.
+    int seed;
+    Vec3 carried; // The mean velocity's integral since time 0, in metres.
+} Wind;
+
+// At a whole step at or before time 0. The wind of time 0 has blown for ever.
+Wind wind_start(const ObjectDef *def, Ticks time);
+
+// One step later.
+Wind wind_step(const ObjectDef *def, const Wind *wind);
+
+// The velocity at a place in the world, gusts included. Smooth in place and time; zero when the mean is zero.
+Vec3 wind_at(const Wind *wind, Vec3 place);
