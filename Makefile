@@ -18,7 +18,7 @@ LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -pthread -ld
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(sort $(shell find src -name '*.c'))
-EMBEDDED := $(sort $(shell find shaders scenes -type f))
+EMBEDDED := $(sort $(shell find $(wildcard shaders scenes) LICENSE -type f ! -name LICENSE))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES))) $(BUILD)/embedded.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/test_*.c)))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
@@ -26,7 +26,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wil
 UPPER = $(shell echo $(1) | tr a-z A-Z)
 KINDS := $(call UPPER,$(patsubst src/objects/%/kind.c,%,$(filter src/objects/%/kind.c,$(SOURCES))))
 COMMANDS := $(call UPPER,$(patsubst src/cli/command_%.c,%,$(filter src/cli/command_%.c,$(SOURCES))))
-INCLUDES += '-DEACH_KIND(X)=$(KINDS:%=X(%_KIND))' '-DEACH_COMMAND(X)=$(COMMANDS:%=X(%_COMMAND))'
+INCLUDES += '-DEACH_KIND(X)=$(foreach n,$(KINDS),X($(n)_KIND))' '-DEACH_COMMAND(X)=$(foreach n,$(COMMANDS),X($(n)_COMMAND))'
 
 .PHONY: all test test-unit test-cli tidy clean
 .SECONDARY:
