@@ -4,6 +4,12 @@
 #include "base/error.h"
 #include "draw/image.h"
 
+enum {
+    PICTURE_MOST_PIXELS = 210000000, // Of a file. The largest phone cameras take 200 megapixels.
+    PICTURE_LONGEST_SIDE = 65535,    // Of a file.
+    PICTURE_LONGEST_FITTED = 16384,  // Of a fitted copy: the largest texture that Mesa takes.
+};
+
 // PNG, JPEG or WebP, told apart by content and turned upright by EXIF. Errors name the path. Thread-safe.
 Image *picture_load(const char *path, Error *error);
 
@@ -15,7 +21,7 @@ Image *picture_resize(const Image *image, int width, int height);
 
 // How many texels to give a side that has `texels` and is seen `pixels` long: `texels` itself when that is at most a
 // quarter more than `pixels`, or else the first of a ladder of quarter octaves below it that is. The renderer is
-// fastest, and stays sharp without shimmer, at that density.
+// fastest, and stays sharp without shimmer, at that density. `pixels` may be 0 when it is not known.
 int picture_fitted_side(int texels, double pixels);
 
 // An image with the last few fitted copies made of it. Empty when zeroed; not thread-safe.

@@ -18,6 +18,8 @@ extern const FieldTable MATERIAL_TABLE;
 // A material's loaded images. Empty when zeroed. A kind may put an image of its own in an empty `texture.original`.
 typedef struct MaterialImages {
     Picture texture, normal_map;
+    bool tinted;      // The user gave a colour.
+    Color kind_color; // Otherwise the kind's default, which is not to tint a texture.
 } MaterialImages;
 
 // `texture` is an image file or a built-in pattern's name. `size` is the metres that it covers, for its shape.
