@@ -47,7 +47,7 @@ typedef enum FieldType {
     FIELD_MIX,      // Mix over `choices`
     FIELD_TABLE,    // The struct that `table` describes
     FIELD_LIST,     // List of what `item` describes
-    FIELD_EITHER,   // Each of `forms` has its own offset; the first whose JSON type fits is read. See Field.forms.
+    FIELD_EITHER,   // Each of `forms` has its own offset; the first that takes the value is read, the rest are zero.
     FIELD_JSON,     // const Json *, for the owner to read
 } FieldType;
 
@@ -85,3 +85,26 @@ typedef struct FieldTable {
 
 // Fills `target` with the defaults and then with `object`, which may be NULL. Strings and lists go in the arena.
 bool field_read_table(Arena *arena, const FieldTable *table, const Json *object, void *target, Error *error);
+
+// The same in two halves, for an object that several tables describe together. Reading skips keys that it does not
+// know. `tables` may hold NULLs.
+bool field_check_keys(const FieldTable *const *tables, size_t table_count, const Json *object, Error *error);
+bool field_read_known(Arena *arena, const FieldTable *table, const Json *object, void *target, Error *error);
+
+// Reads one value as `field` describes it. `target` is the field's own place; a table there keeps what is not given.
+bool field_read(Arena *arena, const Field *field, const Json *value, void *target, Error *error);
+
+// A table's field number `index`, counting its bases' first. NULL past the last, or for a NULL table.
+const Field *field_at(const FieldTable *table, size_t index);
+
+// NULL when there is none.
+const Field *field_find(const FieldTable *table, const char *name);
+
+// How many bytes of its struct the field fills.
+size_t field_size(const Field *field);
+
+// The field's `min` and `max`, with what zeros mean filled in.
+Vec2 field_range(const Field *field);
+
+// What a user may write for it, such as "3 numbers".
+const char *field_expectation(Arena *arena, const Field *field);

@@ -3,6 +3,14 @@
 
 #include "scene/field.h"
 
+enum {
+    SCENE_LARGEST_SIDE = 8192,
+    SCENE_MOST_SECONDS = 86400,
+    SCENE_MOST_OBJECTS = 1000,
+    SCENE_MOST_ACTIONS = 100000,
+    SCENE_MOST_OVERRIDES = 1000,
+};
+
 typedef enum Ease { EASE_SMOOTH, EASE_LINEAR, EASE_IN, EASE_OUT } Ease;
 
 typedef struct Verb {
@@ -15,7 +23,8 @@ typedef struct Verb {
     bool moves;               // Its fields start with MoveFields.
 } Verb;
 
-// `set`, which every object takes. Its action's `fields` is the object's settings struct with the new values.
+// `set`, which every object takes. Its action's `fields` is the object's settings struct with the new values,
+// and with the action as its `source`.
 extern const Verb VERB_SET;
 
 typedef struct Action {
@@ -77,20 +86,28 @@ typedef struct Scene {
     Arena arena;
 } Scene;
 
-// A variable's name or a dotted path, and its value.
+// A variable's name or a dotted path, and its value, in which variables are expanded. A path's null removes the field.
 typedef struct Override {
     const char *name;
     const Json *value;
+    bool optional; // Without this, naming a variable that the scene neither declares nor uses is an error.
 } Override;
 
 // "NAME=VALUE", where VALUE is JSON or else a string.
 bool override_parse(Arena *arena, const char *text, Override *override, Error *error);
 
+// "30", "29.97" or "30000/1001".
+bool rate_parse(const char *text, Rate *rate, Error *error);
+
 // Copies what it needs of `root`, which it does not change. Later overrides win. Paths are relative to the file that
-// `root` came from.
+// they are written in.
 Scene *scene_create(const Json *root, const SceneRules *rules, const Override *overrides, size_t override_count,
                     Error *error);
 void scene_destroy(Scene *scene);
+
+// The top-level fields that every scene has, and those that every action has.
+extern const FieldTable SCENE_TABLE, ACTION_TABLE;
+extern const Verb VERB_WAIT, VERB_MARK;
 
 // NULL when there is none.
 const ObjectDef *scene_find_object(const Scene *scene, const char *id);
