@@ -284,7 +284,7 @@ static bool collect_marks(const Reader *reader, Scene *scene) {
         const char *const name = ((const MarkFields *)action->fields)->name;
         sources[names->count] = json_get(action->source, "name");
         if (!name[strspn(name, "0123456789.")]) {
-            return json_fail(sources[names->count], reader->error, "a mark's name cannot be empty or a number");
+            return json_fail(sources[names->count], reader->error, "the name of a mark cannot be empty or a number");
         }
         marks[names->count] = (Mark){name, action->start};
         json_append(reader->arena, names, name, json_new(reader->arena, JSON_NULL, (JsonPlace){0}));
