@@ -21,6 +21,13 @@ Quat quat_from_axes(Vec3 x, Vec3 y, Vec3 z) {
     return quat_unit(rows[best]);
 }
 
+Quat quat_looking_from(Vec3 from) {
+    const Vec3 back = vec3_length(from) > 0 ? vec3_unit(from) : (Vec3){0, 0, 1};
+    const Vec3 level = vec3_cross((Vec3){0, 1, 0}, back);
+    const Vec3 right = vec3_length(level) > 1e-9 ? vec3_unit(level) : (Vec3){1, 0, 0};
+    return quat_from_axes(right, vec3_cross(back, right), back);
+}
+
 Quat quat_multiply(Quat a, Quat b) {
     const Vec3 u = {a.x, a.y, a.z}, v = {b.x, b.y, b.z};
     const Vec3 part = vec3_add_scaled(vec3_add_scaled(vec3_cross(u, v), v, a.w), u, b.w);

@@ -24,6 +24,9 @@ Quat quat_about(Vec3 axis, double angle);
 // The rotation that takes X, Y and Z to these orthonormal, right-handed axes.
 Quat quat_from_axes(Vec3 x, Vec3 y, Vec3 z);
 
+// Upright, with its +Z along `from`, so that it looks back from there. From straight above, its +Y is the world's -Z.
+Quat quat_looking_from(Vec3 from);
+
 // Rotates by b, then by a.
 Quat quat_multiply(Quat a, Quat b);
 Quat quat_unit(Quat q);

@@ -18,6 +18,18 @@ INLINE bool rect_is_empty(Rect rect) {
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+INLINE int rect_width(Rect rect) {
+    return rect.x1 - rect.x0;
+}
+
+INLINE int rect_height(Rect rect) {
+    return rect.y1 - rect.y0;
+}
+
+INLINE size_t rect_area(Rect rect) {
+    return (size_t)rect_width(rect) * (size_t)rect_height(rect);
+}
+
 INLINE Rect rect_union(Rect a, Rect b) {
     if (rect_is_empty(a) || rect_is_empty(b)) {
         return rect_is_empty(a) ? b : a;

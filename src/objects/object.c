@@ -32,3 +32,11 @@ void extent_add_box(Extent *extent, Pose pose, Box local) {
         extent_add(extent, pose_apply(pose, box_corner(local, corner)));
     }
 }
+
+Box extent_bounds(const Extent *extent) {
+    Box box = box_empty();
+    for (size_t i = 0; i < extent->points.count; i++) {
+        box = box_add(box, extent->points.items[i]);
+    }
+    return box;
+}

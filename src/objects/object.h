@@ -82,6 +82,7 @@ typedef struct Extent {
 
 void extent_add(Extent *extent, Vec3 point);
 void extent_add_box(Extent *extent, Pose pose, Box local);
+Box extent_bounds(const Extent *extent);
 
 // `create`, `destroy`, `extent`, `draw` and `snapshot` are required. One world's objects are used by one thread.
 struct ObjectKind {

@@ -1,0 +1,30 @@
+// Each file here is compiled as both stages, with VERTEX and the features of src/render/programs.h set to 0 or 1.
+
+// The members of Uniforms in src/render/programs.h.
+uniform vec4 uniforms[17];
+#define TO_VIEW 0
+#define NORMAL_TO_VIEW 3
+#define VIEW_TO_SHADOW 6
+#define LENS uniforms[9]
+#define LIGHT uniforms[10]
+#define UP uniforms[11]
+#define TINT uniforms[12]
+#define COLOR uniforms[13]
+#define FINISH uniforms[14]
+#define UV_MAP uniforms[15]
+#define IMAGE_SIZE uniforms[16]
+
+#define TRANSFORM(rows, point) vec3(dot(uniforms[rows], point), dot(uniforms[rows + 1], point), dot(uniforms[rows + 2], point))
+
+#if VERTEX
+#define VARYING out
+#else
+#define VARYING in
+#endif
+
+// With several samples, a pixel's centre can lie outside a sliver, where its values would run wild.
+#if MULTISAMPLED
+#define INSIDE centroid
+#else
+#define INSIDE
+#endif

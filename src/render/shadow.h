@@ -1,0 +1,41 @@
+// Soft shadows from a variance shadow map (Donnelly and Lauritzen, 2006): the casters' depths and squared depths are
+// blurred once, so that a pixel needs one bilinear read. Comparing many depths per pixel is far slower on llvmpipe.
+#pragma once
+
+#include "render/context.h"
+#include "render/placed.h"
+#include "render/target.h"
+
+// How the map lies in the light's space. It has no padding, so that it can be hashed.
+typedef struct ShadowLayout {
+    Quat orientation;
+    Vec3 centre;
+    double texel, radius; // In metres; `radius` is the unit of depth.
+    double blur;          // In texels.
+    int width, height;    // 0 when the picture has no shadows.
+} ShadowLayout;
+
+// Empty when zeroed.
+typedef struct ShadowMap {
+    Target target;
+    GLuint texture;
+} ShadowMap;
+
+// The light's space has its origin at the world's, and +Z toward the light.
+Quat shadow_orientation(const Light *light);
+Box shadow_light_bounds(const Light *light, Pose pose, Box local);
+
+// Covers the stage, and grows in coarse steps round casters that leave it, so that texels stay put between pictures.
+ShadowLayout shadow_lay_out(const DrawList *list, const Placed *placed, Quality quality);
+
+// How far a caster's influence spreads sideways, in metres.
+double shadow_spread(const ShadowLayout *layout);
+
+bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout, const Placed *placed, size_t count,
+                 Arena *scratch, Error *error);
+
+// Binds the map, and fills the uniforms that lead to it.
+void shadow_bind(const ShadowMap *map, const Gl *gl, const ShadowLayout *layout, const Camera *camera,
+                 Uniforms *uniforms);
+
+void shadow_free(ShadowMap *map, const Gl *gl);

@@ -1,0 +1,123 @@
+#include "render/smoothing.h"
+
+// A cut is stored as 1 to CUT_LAST, from one pixel's centre to the next's.
+enum { CUT_LAST = 255 };
+
+// So close to a centre, the rasteriser may have put that pixel on either side.
+enum { CUT_DOUBT = 3 };
+
+// Depths that agree this closely belong to one surface.
+static const float SAME_DEPTH = 1.00001F;
+
+// Four pixels in a line across an outline, which passes between the middle two.
+typedef struct Gap {
+    uint32_t pixel[4];
+    uint32_t cut;  // Its index in the smoother's cuts.
+    Rgba drawn[4]; // Their colours before any smoothing.
+} Gap;
+
+// One way of walking the region: along the outline's longer extent, with the gaps across it.
+typedef struct Walk {
+    int first, end, low, high; // Along, then across.
+    uint32_t step, stride;     // In pixels, along and across.
+    uint32_t axis;
+} Walk;
+
+// An outline is hidden where one surface runs in front of it on both sides. Each side's slope is carried up to the
+// cut, so that a layer just beneath a slanted sheet does not blur the sheet.
+static bool is_visible(const float *depths, const Gap *gap, float fraction, float depth, float clearly_behind) {
+    const float a = depths[gap->pixel[1]], b = depths[gap->pixel[2]];
+    const float from_a = a + (a - depths[gap->pixel[0]]) * fraction;
+    const float from_b = b + (b - depths[gap->pixel[3]]) * (1 - fraction);
+    return MIN(from_a, from_b) <= depth * SAME_DEPTH || MIN(a, b) < depth * clearly_behind;
+}
+
+// Of several outlines in one gap, the one nearest to the farther pixel bounds what is in front.
+static void record_cut(Smoother *smoother, const float *depths, const Gap *gap, float fraction) {
+    const uint8_t cut = (uint8_t)(1.5F + fraction * (CUT_LAST - 1));
+    uint8_t *const known = &smoother->cuts[gap->cut];
+    if (*known == 0) {
+        ARRAY_PUSH(smoother->gaps, *gap);
+        *known = cut;
+    }
+    *known = depths[gap->pixel[1]] > depths[gap->pixel[2]] ? MAX(*known, cut) : MIN(*known, cut);
+}
+
+// The ends are (along, across, depth).
+static void walk_outline(Smoother *smoother, const Walk *walk, Vec3 a, Vec3 b, const float *depths,
+                         float clearly_behind) {
+    const Vec3 from = a.x < b.x ? a : b, span = vec3_sub(a.x < b.x ? b : a, from);
+    const int first = (int)maths_clamp(ceil(from.x - 0.5), walk->first, walk->end);
+    const int end = (int)maths_clamp(ceil(MAX(a.x, b.x) - 0.5), walk->first, walk->end);
+    for (int along = first; along < end; along++) {
+        const double t = (along + 0.5 - from.x) / span.x, across = from.y + t * span.y - 0.5;
+        if (!(across >= walk->low && across < walk->high - 1)) {
+            continue;
+        }
+        const int before = (int)across;
+        Gap gap = {0};
+        for (int i = 0; i < 4; i++) {
+            const int line = MIN(MAX(before + i - 1, walk->low), walk->high - 1);
+            gap.pixel[i] = (uint32_t)(along - walk->first) * walk->step + (uint32_t)(line - walk->low) * walk->stride;
+        }
+        gap.cut = 2 * gap.pixel[1] + walk->axis;
+        const float fraction = (float)(across - before);
+        if (is_visible(depths, &gap, fraction, (float)(from.z + t * span.z), clearly_behind)) {
+            record_cut(smoother, depths, &gap, fraction);
+        }
+    }
+}
+
+// `share` is out of 256.
+static Rgba mix(Rgba own, Rgba other, int share) {
+    const int kept = 256 - share;
+    return (Rgba){
+        (uint8_t)((own.r * kept + other.r * share + 128) >> 8), (uint8_t)((own.g * kept + other.g * share + 128) >> 8),
+        (uint8_t)((own.b * kept + other.b * share + 128) >> 8), (uint8_t)((own.a * kept + other.a * share + 128) >> 8)};
+}
+
+static void blend_gap(const Gap *gap, int cut, Rgba *colors) {
+    const int middle = (1 + CUT_LAST) / 2;
+    const int own = cut < middle ? 1 : 2, other = 3 - own, share = abs(cut - middle) * 128 / (middle - 1);
+    const bool in_doubt = abs(cut - middle) > middle - CUT_DOUBT;
+    Rgba *const pixel = &colors[gap->pixel[own]];
+    *pixel = mix(in_doubt ? gap->drawn[2 * own - other] : *pixel, gap->drawn[other], share);
+}
+
+void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *view, Rect region, Rgba *colors,
+                    const float *depths) {
+    if (!smoother->cuts) {
+        smoother->cuts = NEW_ARRAY(uint8_t, 2 * (size_t)view->width * (size_t)view->height);
+    }
+    const uint32_t row = (uint32_t)rect_width(region);
+    const Walk level = {region.x0, region.x1, region.y0, region.y1, 1, row, 0};
+    const Walk upright = {region.y0, region.y1, region.x0, region.x1, row, 1, 1};
+    const float clearly_behind = (float)(1 - 3 / view->focal);
+    smoother->gaps.count = 0;
+    for (size_t i = 0; i < outlines->edges.count; i++) {
+        const Projected a = outlines->edges.items[i].from, b = outlines->edges.items[i].to;
+        if (fabsf(b.x - a.x) >= fabsf(b.y - a.y)) {
+            walk_outline(smoother, &level, (Vec3){a.x, a.y, a.depth}, (Vec3){b.x, b.y, b.depth}, depths,
+                         clearly_behind);
+        } else {
+            walk_outline(smoother, &upright, (Vec3){a.y, a.x, a.depth}, (Vec3){b.y, b.x, b.depth}, depths,
+                         clearly_behind);
+        }
+    }
+    for (size_t i = 0; i < smoother->gaps.count; i++) {
+        Gap *const gap = &smoother->gaps.items[i];
+        for (int k = 0; k < 4; k++) {
+            gap->drawn[k] = colors[gap->pixel[k]];
+        }
+    }
+    for (size_t i = 0; i < smoother->gaps.count; i++) {
+        const Gap *const gap = &smoother->gaps.items[i];
+        blend_gap(gap, smoother->cuts[gap->cut], colors);
+        smoother->cuts[gap->cut] = 0;
+    }
+}
+
+void smoother_free(Smoother *smoother) {
+    free(smoother->cuts);
+    free(smoother->gaps.items);
+}

@@ -1,0 +1,62 @@
+#include "render/textures.h"
+
+// What is kept beyond the textures of the last few pictures, which may be one frame's panels.
+static const size_t SPARE_BYTES = (size_t)24 << 20;
+enum { RECENT_PICTURES = 8 };
+
+static Texture *find_or_load(Textures *textures, const Gl *gl, const Image *image) {
+    for (size_t i = 0; i < textures->loaded.count; i++) {
+        if (textures->loaded.items[i].image_id == image->id) {
+            gl->BindTexture(GL_TEXTURE_2D, textures->loaded.items[i].name);
+            return &textures->loaded.items[i];
+        }
+    }
+    Texture texture = {.image_id = image->id, .bytes = (size_t)image->width * (size_t)image->height * sizeof(Rgba)};
+    gl->GenTextures(1, &texture.name);
+    gl->BindTexture(GL_TEXTURE_2D, texture.name);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   image->pixels);
+    ARRAY_PUSH(textures->loaded, texture);
+    return &textures->loaded.items[textures->loaded.count - 1];
+}
+
+void texture_set_sampling(const Gl *gl, bool mipmapped, bool repeat) {
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+}
+
+void textures_bind(Textures *textures, const Gl *gl, GLuint unit, const Image *image, bool mipmapped, bool repeat) {
+    gl->ActiveTexture(GL_TEXTURE0 + unit);
+    Texture *const texture = find_or_load(textures, gl, image);
+    texture->last_use = textures->pictures;
+    if (mipmapped && !texture->has_mipmaps) {
+        gl->GenerateMipmap(GL_TEXTURE_2D);
+        texture->has_mipmaps = true;
+    }
+    texture_set_sampling(gl, mipmapped, repeat);
+}
+
+void textures_trim(Textures *textures, const Gl *gl) {
+    textures->pictures++;
+    for (;;) {
+        size_t spare = 0;
+        Texture *oldest = NULL;
+        for (size_t i = 0; i < textures->loaded.count; i++) {
+            Texture *const texture = &textures->loaded.items[i];
+            if (texture->last_use + RECENT_PICTURES < textures->pictures) {
+                spare += texture->bytes;
+                oldest = !oldest || texture->last_use < oldest->last_use ? texture : oldest;
+            }
+        }
+        if (!oldest || spare <= SPARE_BYTES) {
+            return;
+        }
+        gl->DeleteTextures(1, &oldest->name);
+        *oldest = textures->loaded.items[--textures->loaded.count];
+    }
+}
+
+void textures_free(Textures *textures) {
+    free(textures->loaded.items);
+}

@@ -1,0 +1,16 @@
+// The camera as a function of time: the user's fields and actions, with automatic framing for what they leave out.
+#pragma once
+
+#include "objects/object.h"
+
+typedef struct CameraRig CameraRig;
+
+// The stage's objects are created, and outlive the rig.
+CameraRig *camera_create(const Stage *stage, Ticks duration, Error *error);
+void camera_destroy(CameraRig *rig);
+
+// Frames another stage's motion as well. Call before camera_at.
+void camera_include(CameraRig *rig, const Stage *stage, Ticks duration);
+
+// `aspect` is the picture's width over its height.
+bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error *error);
