@@ -27,6 +27,7 @@ typedef struct Object {
     Ticks begins;   // `create` may set it to a negative time to be stepped from there: a pre-roll.
     Ticks settles;  // `create` may set it to when its motion ends, if that is after its last action.
     Vec3 viewpoint; // `create` may set it: from where, in world space, the object looks best. Zero: no preference.
+    bool followed;  // `create` may set it: an automatic camera keeps up with its extent, and is still while that is.
 } Object;
 
 // The surroundings. They outlive the objects.
@@ -87,7 +88,6 @@ Box extent_bounds(const Extent *extent);
 // `create`, `destroy`, `extent`, `draw` and `snapshot` are required. One world's objects are used by one thread.
 struct ObjectKind {
     ObjectType type; // Its settings start with a Placement, and its verbs include VERB_MOVE.
-    bool followed;   // An automatic camera keeps up with its extent instead of framing the whole motion at once.
 
     // Loads, plans, and finds every error that can be found without stepping. Sets `state` before it can fail.
     bool (*create)(Object *object, const Stage *stage, Error *error);

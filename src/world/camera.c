@@ -111,7 +111,7 @@ static FramingDef framing_def(const CameraRig *rig) {
     const Stage *const stage = rig->stages.items[0];
     bool follow = false;
     for (size_t i = 0; i < stage->object_count; i++) {
-        follow |= stage->objects[i].kind->followed;
+        follow |= stage->objects[i].followed;
     }
     return (FramingDef){.stages = rig->stages.items,
                         .stage_count = rig->stages.count,

@@ -74,12 +74,12 @@ static void settle_reaches(Reach *reaches, size_t count, bool follow) {
         widened[i] = widest_reach(reaches, i - MIN(i, FOLLOW_RADIUS), MIN(i + FOLLOW_RADIUS + 1, count));
     }
     for (size_t i = 0; i < count; i++) {
-        Reach sum = {0};
+        Reach sum = widened[i]; // Adding differences keeps a constant reach exact.
         for (int offset = 1 - FOLLOW_RADIUS; offset < FOLLOW_RADIUS; offset++) {
             const size_t other = (size_t)maths_clamp((double)i + offset, 0, (double)count - 1);
             const double weight = (double)(FOLLOW_RADIUS - abs(offset)) / (FOLLOW_RADIUS * FOLLOW_RADIUS);
             for (int side = 0; side < REACH_COUNT; side++) {
-                sum.side[side] += weight * widened[other].side[side];
+                sum.side[side] += weight * (widened[other].side[side] - widened[i].side[side]);
             }
         }
         reaches[i] = follow && isfinite(sum.side[0]) ? sum : whole;
