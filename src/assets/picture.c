@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LARGEST_FILE = 512 << 20 };
+enum { LARGEST_FILE = 512 << 20, DRAWN_SIDE = 1536 };
 
 static bool has_mark(const Decoding *decoding, size_t offset, const char *mark) {
     return decoding->size >= offset + strlen(mark) && memcmp(decoding->bytes + offset, mark, strlen(mark)) == 0;
@@ -87,6 +87,21 @@ bool picture_measure(const char *path, int *width, int *height, Error *error) {
     *width = is_sideways(decoding.orientation) ? decoding.height : decoding.width;
     *height = is_sideways(decoding.orientation) ? decoding.width : decoding.height;
     return true;
+}
+
+static int drawn_side(double side, Vec2 size) {
+    return (int)MAX(round(side / MAX(size.x, size.y) * DRAWN_SIDE), 8);
+}
+
+Image *picture_blank(Vec2 size) {
+    return image_create(drawn_side(size.x, size), drawn_side(size.y, size));
+}
+
+Image *picture_enlarged(Image *image) {
+    const Vec2 size = {image->width, image->height};
+    return MAX(size.x, size.y) >= DRAWN_SIDE
+               ? image_retain(image)
+               : picture_resize(image, drawn_side(size.x, size), drawn_side(size.y, size));
 }
 
 int picture_fitted_side(int texels, double pixels) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/vector.h"
 #include "draw/image.h"
 
 enum {
@@ -18,6 +19,12 @@ bool picture_measure(const char *path, int *width, int *height, Error *error);
 
 // A sharp, alias-free copy at any size, with the same bits on every processor. Thread-safe.
 Image *picture_resize(const Image *image, int width, int height);
+
+// Transparent pixels in which to draw a texture for a sheet of this shape; only the ratio of the sides counts.
+Image *picture_blank(Vec2 size);
+
+// The image with one more holder, or a larger copy if it is too small to draw on.
+Image *picture_enlarged(Image *image);
 
 // How many texels to give a side that has `texels` and is seen `pixels` long: `texels` itself when that is at most a
 // quarter more than `pixels`, or else the first of a ladder of quarter octaves below it that is. The renderer is

@@ -8,6 +8,9 @@ typedef struct Material {
     const Json *source;
     Color color;
     Path texture, normal_map;
+    const char *text;
+    Color text_color;
+    Path font;
     double specular, sheen;
     bool unlit;
 } Material;
@@ -18,8 +21,8 @@ extern const FieldTable MATERIAL_TABLE;
 // A material's loaded images. Empty when zeroed. A kind may put an image of its own in an empty `texture.original`.
 typedef struct MaterialImages {
     Picture texture, normal_map;
-    bool tinted;      // The user gave a colour.
-    Color kind_color; // Otherwise the kind's default, which is not to tint a texture.
+    bool tinted;       // The user gave a colour and a texture.
+    Color first_color; // Otherwise this colour, a kind's default or the ground of a text, is not to tint the texture.
 } MaterialImages;
 
 // `texture` is an image file or a built-in pattern's name. `size` is the metres that it covers, for its shape.
