@@ -5,7 +5,7 @@
 enum { BATCH = 64 };
 
 // A meander whose heading passed about 2.1 radians would cross itself.
-static const double WIDEST_HEADING = 1.72;
+static const double WIDEST_HEADING = 1.76;
 
 // The base's heading out of the flag's plane, `along` of the way from the hoist to the top edge.
 INLINE double heading(const Folds *folds, double along) {
@@ -15,9 +15,8 @@ INLINE double heading(const Folds *folds, double along) {
     // Deep folds have flat sides and round ends.
     const double squareness = 1.6 * depth * depth * depth * depth;
     const double wave = swing * sqrt((1 + squareness) / (1 + squareness * swing * swing));
-    // What a meander loses in reach goes with the square of its heading.
-    const double width = WIDEST_HEADING * depth * sqrt(1.04 / (depth + 0.04));
-    const double ease = 0.22 - 0.17 * depth;
+    const double width = WIDEST_HEADING * depth * (1.6 - depth * (0.95 - 0.35 * depth));
+    const double ease = (0.3 - 0.22 * depth) / folds->count;
     return width * wave * along / sqrt(along * along + ease * ease);
 }
 
@@ -77,6 +76,7 @@ INLINE Vec3 on_cone(const Drape *drape, double angle, double radius, double heig
 WIDE_KERNEL(drape_batch, (const Drape *drape, Vec3 *points, size_t count), (drape, points, count)) {
     const double up = drape->folds.depth < 0 ? -1 : 1;
     const double apex_x = drape->folds.lead, apex_y = drape->folds.size.y / 2 + drape->folds.rise;
+    const double gather = drape->folds.gather / MAX(drape->folds.size.x, drape->folds.size.y);
     double angle[BATCH], radius[BATCH];
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
@@ -87,7 +87,7 @@ WIDE_KERNEL(drape_batch, (const Drape *drape, Vec3 *points, size_t count), (drap
     for (size_t i = 0; i < count; i++) {
         if (angle[i] > 0) {
             const Vec3 point = on_cone(drape, angle[i], radius[i], points[i].z);
-            points[i] = (Vec3){apex_x + point.x, up * (apex_y + point.y), point.z};
+            points[i] = (Vec3){apex_x + point.x / (1 + gather * fabs(point.y)), up * (apex_y + point.y), point.z};
         }
     }
 }

@@ -12,6 +12,7 @@ typedef struct Folds {
     double rise;  // Of the apex above the top edge, in metres. Positive.
     double lead;  // The cloth that stays flat beside the hoist, in metres: the apex is this far along.
     double depth; // 0 is flat, and 1 limp. Below 0, the apex is under the flag and it hangs toward +Y.
+    double gather; // How much the folds close up toward the pole as they fall, which does shrink the cloth. From 0.
     double count; // Of whole folds.
     double phase; // In turns.
 } Folds;

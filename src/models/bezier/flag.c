@@ -23,10 +23,10 @@ struct FlagSurface {
 
 FlagWave flag_natural_wave(size_t index) {
     static const FlagWave FIRST[] = {
-        {0.56, 0.56, 0.24, 1.00, 0.10},
-        {0.33, 0.27, -0.20, 0.88, 0.55},
-        {0.23, 0.20, 0.55, 0.84, 0.30},
-        {0.16, 0.12, 0.10, 0.70, 0.80},
+        {0.52, 0.80, 0.40, 1.00, 0.10},
+        {0.30, 0.30, 0.17, 0.86, 0.55},
+        {0.22, 0.20, 0.58, 0.90, 0.30},
+        {0.15, 0.13, 0.05, 0.70, 0.80},
     };
     const size_t round = index / COUNT_OF(FIRST);
     const double finer = 1 / (1 + 0.7 * (double)round);
@@ -95,7 +95,7 @@ FlagSurface *flag_create(const FlagDef *def) {
     flag->across = spline_axis(arena, def->patches_x, def->samples);
     flag->up = spline_axis(arena, def->patches_y, def->samples);
     const double resolution = MIN(def->patches_x, 1.5 * def->patches_y);
-    flag->grading = maths_smoothstep((resolution - 3) / 12);
+    flag->grading = maths_clamp((resolution - 1) / 8, 0, 1);
     flag->pleating = maths_clamp((resolution - 1) / 23, 0, 1);
     flag->roll_rate = looping_rate(1, def->loop_roll);
     flag->lattice = node_lattice(flag);
@@ -126,8 +126,8 @@ static void ripple(FlagSurface *flag, Flight flight) {
     const Attitude attitude = flight.attitude;
     // Ripples would push hanging folds into one another.
     const double slack = 1 - attitude.droop * attitude.droop;
-    const double strength = slack * slack * 1.5 * attitude.vigour / (attitude.vigour + 0.35);
-    Ripples ripples = {.size = def->size, .count = def->wave_count};
+    const double strength = slack * slack * slack * 1.4 * attitude.vigour / (attitude.vigour + 0.25);
+    Ripples ripples = {.size = def->size, .count = def->wave_count, .onset = 0.1 + 0.6 * fabs(attitude.droop)};
     for (size_t i = 0; i < def->wave_count; i++) {
         const FlagWave wave = def->waves[i];
         const double along = 1 / (wave.wavelength * def->size.x);
@@ -144,14 +144,17 @@ static void ripple(FlagSurface *flag, Flight flight) {
 
 static void drape(FlagSurface *flag, Flight flight) {
     const Vec2 size = flag->def.size;
-    const double droop = flight.attitude.droop;
+    const double droop = flight.attitude.droop, square = droop * droop;
+    const double roll = fraction(flight.roll * flag->roll_rate);
     const Folds folds = {
         .size = size,
-        .rise = MAX(size.x, size.y) * (0.13 + 0.5 * (1 - flag->pleating) + 0.1 * (1 - droop * droop)),
+        .rise = MAX(size.x, size.y) * (0.13 + 0.2 * (1 - flag->pleating) + 0.12 * (1 - square)),
         .lead = flag->def.clearance,
-        .depth = droop * maths_lerp(0.15, 1, sqrt(flag->pleating)),
-        .count = maths_lerp(0.9, 2.7, flag->pleating),
-        .phase = fraction(flight.roll * flag->roll_rate + 0.1),
+        .depth = droop * maths_lerp(0.76, 1, flag->pleating),
+        .gather = square * square * maths_lerp(1.1, 0.3, sqrt(flag->pleating)),
+        .count = maths_lerp(0.8, 1.6 + 0.8 * square, flag->pleating),
+        // A single fold cannot roll without swinging the whole flag aside, so it only sways.
+        .phase = flag->pleating > 0.3 ? roll + 0.1 : 0.07 * maths_sin(2 * PI * roll) - 0.15,
     };
     Drape cone;
     drape_prepare(&cone, folds);
@@ -161,19 +164,16 @@ static void drape(FlagSurface *flag, Flight flight) {
 // Leaves each node as its offset from its row's place on the hoist.
 WIDE_KERNEL(swing, (FlagSurface * flag, Attitude attitude), (flag, attitude)) {
     const Lattice lattice = flag->lattice;
-    // As far as the patches are too few to fold, the rows slope down instead, which shears the cloth.
-    const double sag = attitude.droop * 0.82 * (1 - flag->pleating);
-    const double lag = (attitude.trail - attitude.yaw) / flag->def.size.x, keep = 1 - fabs(sag);
+    const double lag = (attitude.trail - attitude.yaw) / flag->def.size.x;
     for (size_t column = 0; column < lattice.column_count; column++) {
         Vec3 *const points = flag->net + column * lattice.row_count;
-        const double drop = sag * lattice.x[column];
 #pragma omp simd
         for (size_t row = 0; row < lattice.row_count; row++) {
-            const double x = keep * points[row].x, z = keep * points[row].z;
+            const double x = points[row].x, z = points[row].z;
             const double yaw = attitude.yaw + lag * sqrt(x * x + z * z);
             const double cosine = maths_cos(yaw), sine = maths_sin(yaw);
             points[row].x = x * cosine + z * sine;
-            points[row].y = keep * (points[row].y - lattice.y[row]) - drop;
+            points[row].y -= lattice.y[row];
             points[row].z = z * cosine - x * sine;
         }
     }

@@ -10,8 +10,8 @@ typedef struct Walk {
 } Walk;
 
 // Nothing at the hoist, and most at the fly, which is free to whip.
-INLINE double envelope(double along) {
-    return along / (along + 0.1) * (0.72 + 0.45 * along * along);
+INLINE double envelope(double along, double onset) {
+    return along * along / (along * along + onset * onset) * (0.85 + 0.3 * along * along);
 }
 
 // Moves every row on by `length` metres of cloth, whose middle is at `x`.
@@ -33,17 +33,34 @@ WIDE_KERNEL(walk_on, (const Ripples *ripples, Lattice lattice, double x, double 
             slope_y[row] += slope.y * swing;
         }
     }
-    const double half = envelope(along) / 2, per_height = 2 / ripples->size.y;
+    const double half = envelope(along, ripples->onset) / 2, per_height = 2 / ripples->size.y;
 #pragma omp simd
     for (size_t row = 0; row < lattice.row_count; row++) {
         // The hems flutter more than the middle, which therefore reaches further downwind.
-        const double edge = lattice.y[row] * per_height, gain = half * (0.88 + 0.3 * edge * edge);
+        const double edge = lattice.y[row] * per_height, gain = half * (0.93 + 0.16 * edge * edge);
         // The row's direction is +X turned about the crest, by Cayley's formula. Turning about the crest, and not about
         // Y, is what keeps a slanted wave from shearing the cloth.
         const double a = slope_x[row] * gain, b = slope_y[row] * gain, step = length / (1 + a * a + b * b);
         walk->x[row] += (1 - a * a + b * b) * step;
         walk->y[row] -= 2 * a * b * step;
         walk->z[row] += 2 * a * step;
+    }
+}
+
+// What a column spends on rising and falling with the waves, it loses in height. Its middle stays where it is.
+static void keep_column_length(Lattice lattice, Vec3 *column) {
+    double y = 0, shift = 0, below = column[0].y;
+    column[0].y = 0;
+    for (size_t row = 1; row < lattice.row_count; row++) {
+        const double rest = lattice.y[row] - lattice.y[row - 1], before = column[row].y;
+        const double x = column[row].x - column[row - 1].x, z = column[row].z - column[row - 1].z;
+        column[row].y = y += rest * rest / sqrt(rest * rest + x * x + z * z);
+        shift += rest * (below + before - column[row - 1].y - y) / 2;
+        below = before;
+    }
+    shift /= lattice.y[lattice.row_count - 1] - lattice.y[0];
+    for (size_t row = 0; row < lattice.row_count; row++) {
+        column[row].y += shift;
     }
 }
 
@@ -59,10 +76,12 @@ void ripples_apply(const Ripples *ripples, Lattice lattice, Vec3 *points) {
             const double length = (lattice.x[column] - lattice.x[column - 1]) / steps;
             walk_on(ripples, lattice, lattice.x[column - 1] + (step + 0.5) * length, length, &walk);
         }
-        const double belly = ripples->belly * maths_sin(2.4 * lattice.x[column] / ripples->size.x);
+        const double belly = ripples->belly * maths_smoothstep(1.3 * lattice.x[column] / ripples->size.x);
         for (size_t row = 0; row < lattice.row_count; row++) {
             const double edge = 2 * lattice.y[row] / ripples->size.y;
-            *points++ = (Vec3){walk.x[row], walk.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
+            points[row] = (Vec3){walk.x[row], walk.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
         }
+        keep_column_length(lattice, points);
+        points += lattice.row_count;
     }
 }

@@ -16,6 +16,7 @@ typedef struct Ripples {
     Vec2 size;
     size_t count;
     Ripple waves[RIPPLES_MOST_WAVES];
+    double onset; // The share of the width over which the waves grow to most of their height. Positive.
     double belly; // How far the middle row swells out of the plane at most, in metres.
 } Ripples;
 
