@@ -70,7 +70,10 @@ INLINE Vec3 on_cone(const Drape *drape, double angle, double radius, double heig
     const Vec3 chord = vec3_add_scaled(ruling[0], vec3_sub(ruling[1], ruling[0]), t * t * (1 + 2 * s));
     const Vec3 within = vec3_add_scaled(chord, bulge, s * t * drape->step);
     const Vec3 direction = vec3_add_scaled(within, across, (place - index - t) * drape->step);
-    return vec3_add_scaled(vec3_scale(direction, radius), vec3_cross(direction, across), height);
+    // Height along the cone's normal stretches the cloth on the folds' crests, and along Z on their sides. The mean of
+    // the two is better than either.
+    const Vec3 upward = vec3_add(vec3_cross(direction, across), (Vec3){0, 0, 1});
+    return vec3_add_scaled(vec3_scale(direction, radius), upward, height / 2);
 }
 
 WIDE_KERNEL(drape_batch, (const Drape *drape, Vec3 *points, size_t count), (drape, points, count)) {

@@ -146,9 +146,10 @@ static void drape(FlagSurface *flag, Flight flight) {
     const Vec2 size = flag->def.size;
     const double droop = flight.attitude.droop, square = droop * droop;
     const double roll = fraction(flight.roll * flag->roll_rate);
+    const double tallness = MAX(1.5 * size.y / size.x, 1);
     const Folds folds = {
         .size = size,
-        .rise = MAX(size.x, size.y) * (0.13 + 0.2 * (1 - flag->pleating) + 0.12 * (1 - square)),
+        .rise = size.x * tallness * sqrt(sqrt(tallness)) * (0.13 + 0.27 * (1 - flag->pleating) + 0.12 * (1 - square)),
         .lead = flag->def.clearance,
         .depth = droop * maths_lerp(0.76, 1, flag->pleating),
         .gather = square * square * maths_lerp(1.1, 0.3, sqrt(flag->pleating)),

@@ -47,21 +47,15 @@ WIDE_KERNEL(walk_on, (const Ripples *ripples, Lattice lattice, double x, double 
     }
 }
 
-// What a column spends on rising and falling with the waves, it loses in height. Its middle stays where it is.
-static void keep_column_length(Lattice lattice, Vec3 *column) {
-    double y = 0, shift = 0, below = column[0].y;
-    column[0].y = 0;
-    for (size_t row = 1; row < lattice.row_count; row++) {
-        const double rest = lattice.y[row] - lattice.y[row - 1], before = column[row].y;
-        const double x = column[row].x - column[row - 1].x, z = column[row].z - column[row - 1].z;
-        column[row].y = y += rest * rest / sqrt(rest * rest + x * x + z * z);
-        shift += rest * (below + before - column[row - 1].y - y) / 2;
-        below = before;
+// What a column spends, on average, in rising and falling over slanted crests, as a share of its length.
+static double column_loss(const Ripples *ripples) {
+    double loss = 0;
+    for (size_t i = 0; i < ripples->count; i++) {
+        const Ripple wave = ripples->waves[i];
+        const double slope = wave.slope * wave.turns_per_metre.y / vec2_length(wave.turns_per_metre);
+        loss += slope * slope / 4;
     }
-    shift /= lattice.y[lattice.row_count - 1] - lattice.y[0];
-    for (size_t row = 0; row < lattice.row_count; row++) {
-        column[row].y += shift;
-    }
+    return loss;
 }
 
 void ripples_apply(const Ripples *ripples, Lattice lattice, Vec3 *points) {
@@ -70,18 +64,18 @@ void ripples_apply(const Ripples *ripples, Lattice lattice, Vec3 *points) {
         walk.x[row] = walk.z[row] = 0;
         walk.y[row] = lattice.y[row];
     }
+    const double loss = column_loss(ripples);
     const int steps = 1 + (int)(40 / lattice.column_count);
     for (size_t column = 0; column < lattice.column_count; column++) {
         for (int step = 0; column > 0 && step < steps; step++) {
             const double length = (lattice.x[column] - lattice.x[column - 1]) / steps;
             walk_on(ripples, lattice, lattice.x[column - 1] + (step + 0.5) * length, length, &walk);
         }
-        const double belly = ripples->belly * maths_smoothstep(1.3 * lattice.x[column] / ripples->size.x);
+        const double along = lattice.x[column] / ripples->size.x, grown = envelope(along, ripples->onset + 0.1);
+        const double belly = ripples->belly * maths_smoothstep(1.3 * along), shrink = loss * grown * grown;
         for (size_t row = 0; row < lattice.row_count; row++) {
             const double edge = 2 * lattice.y[row] / ripples->size.y;
-            points[row] = (Vec3){walk.x[row], walk.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
+            *points++ = (Vec3){walk.x[row], walk.y[row] - shrink * lattice.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
         }
-        keep_column_length(lattice, points);
-        points += lattice.row_count;
     }
 }
