@@ -127,7 +127,7 @@ static void ripple(FlagSurface *flag, Flight flight) {
     // Ripples would push hanging folds into one another.
     const double slack = 1 - attitude.droop * attitude.droop;
     const double strength = slack * slack * slack * 1.4 * attitude.vigour / (attitude.vigour + 0.25);
-    Ripples ripples = {.size = def->size, .count = def->wave_count, .onset = 0.1 + 0.6 * fabs(attitude.droop)};
+    Ripples ripples = {.size = def->size, .count = def->wave_count, .onset = 0.16 + 0.6 * fabs(attitude.droop)};
     for (size_t i = 0; i < def->wave_count; i++) {
         const FlagWave wave = def->waves[i];
         const double along = 1 / (wave.wavelength * def->size.x);
@@ -151,7 +151,7 @@ static void drape(FlagSurface *flag, Flight flight) {
         .size = size,
         .rise = size.x * tallness * sqrt(sqrt(tallness)) * (0.13 + 0.27 * (1 - flag->pleating) + 0.12 * (1 - square)),
         .lead = flag->def.clearance,
-        .depth = droop * maths_lerp(0.76, 1, flag->pleating),
+        .depth = droop * maths_lerp(0.74, 1, flag->pleating),
         .gather = square * square * maths_lerp(1.1, 0.3, sqrt(flag->pleating)),
         .count = maths_lerp(0.8, 1.6 + 0.8 * square, flag->pleating),
         // A single fold cannot roll without swinging the whole flag aside, so it only sways.

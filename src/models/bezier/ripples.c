@@ -21,23 +21,28 @@ WIDE_KERNEL(walk_on, (const Ripples *ripples, Lattice lattice, double x, double 
     for (size_t row = 0; row < lattice.row_count; row++) {
         slope_x[row] = slope_y[row] = 0;
     }
-    const double along = x / ripples->size.x;
+    const double height = envelope(x / ripples->size.x, ripples->onset);
+    const double growth = (envelope((x + length / 2) / ripples->size.x, ripples->onset) -
+                           envelope((x - length / 2) / ripples->size.x, ripples->onset)) / length;
     for (size_t i = 0; i < ripples->count; i++) {
         const Ripple wave = ripples->waves[i];
         const Vec2 slope = vec2_scale(wave.turns_per_metre, wave.slope / vec2_length(wave.turns_per_metre));
         const double phase = wave.phase + wave.turns_per_metre.x * x;
+        // A wave's growth has a slope too. Without it, each row would be left standing off to one side.
+        const double rising = growth * wave.slope / (2 * PI * vec2_length(wave.turns_per_metre));
 #pragma omp simd
         for (size_t row = 0; row < lattice.row_count; row++) {
-            const double swing = maths_sin(2 * PI * (phase + wave.turns_per_metre.y * lattice.y[row]));
-            slope_x[row] += slope.x * swing;
+            const double angle = 2 * PI * (phase + wave.turns_per_metre.y * lattice.y[row]);
+            const double swing = height * maths_sin(angle);
+            slope_x[row] += slope.x * swing - rising * maths_cos(angle);
             slope_y[row] += slope.y * swing;
         }
     }
-    const double half = envelope(along, ripples->onset) / 2, per_height = 2 / ripples->size.y;
+    const double per_height = 2 / ripples->size.y;
 #pragma omp simd
     for (size_t row = 0; row < lattice.row_count; row++) {
         // The hems flutter more than the middle, which therefore reaches further downwind.
-        const double edge = lattice.y[row] * per_height, gain = half * (0.93 + 0.16 * edge * edge);
+        const double edge = lattice.y[row] * per_height, gain = (0.93 + 0.16 * edge * edge) / 2;
         // The row's direction is +X turned about the crest, by Cayley's formula. Turning about the crest, and not about
         // Y, is what keeps a slanted wave from shearing the cloth.
         const double a = slope_x[row] * gain, b = slope_y[row] * gain, step = length / (1 + a * a + b * b);
@@ -71,7 +76,7 @@ void ripples_apply(const Ripples *ripples, Lattice lattice, Vec3 *points) {
             const double length = (lattice.x[column] - lattice.x[column - 1]) / steps;
             walk_on(ripples, lattice, lattice.x[column - 1] + (step + 0.5) * length, length, &walk);
         }
-        const double along = lattice.x[column] / ripples->size.x, grown = envelope(along, ripples->onset + 0.1);
+        const double along = lattice.x[column] / ripples->size.x, grown = envelope(along, ripples->onset);
         const double belly = ripples->belly * maths_smoothstep(1.3 * along), shrink = loss * grown * grown;
         for (size_t row = 0; row < lattice.row_count; row++) {
             const double edge = 2 * lattice.y[row] / ripples->size.y;

@@ -61,18 +61,20 @@ static void factorise(double (*band)[2 * BAND + 1], size_t count) {
     }
 }
 
+// Every join, and one more node near each end. For a single patch these are Chebyshev's points, which ring least.
+static double node_place(int index, int patches) {
+    const double inset = patches == 1 ? 0.25 : 0.3;
+    return index == 1 ? inset : index == patches + 1 ? patches - inset : maths_clamp(index - 1, 0, patches);
+}
+
 SplineAxis spline_axis(Arena *arena, int patches, int samples) {
     const size_t count = (size_t)patches + 3;
     double *const nodes = ARENA_RAW(arena, double, count);
     double(*const band)[2 * BAND + 1] = arena_zeroed(arena, count, sizeof *band);
     for (size_t i = 0; i < count; i++) {
-        // Greville's points: every join, and one more a third of a patch from each end.
-        double place = 0;
-        for (int knot = (int)i - 2; knot <= (int)i; knot++) {
-            place += maths_clamp(knot, 0, patches);
-        }
-        nodes[i] = place / 3 / patches;
-        const Blend blend = net_blend(place / 3, patches);
+        const double place = node_place((int)i, patches);
+        nodes[i] = place / patches;
+        const Blend blend = net_blend(place, patches);
         for (size_t k = 0; k < 4; k++) {
             band[i][BAND + blend.first + k - i] = blend.weight[k];
         }
