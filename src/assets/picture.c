@@ -68,15 +68,24 @@ static Image *turn_upright(const Image *stored, int orientation) {
     return image;
 }
 
+static Image *finish(const Decoding *decoding, bool decoded) {
+    Image *image = NULL;
+    if (decoded) {
+        image = decoding->orientation > 1 ? turn_upright(decoding->image, decoding->orientation)
+                                          : image_retain(decoding->image);
+    }
+    image_release(decoding->image);
+    return image;
+}
+
 Image *picture_load(const char *path, Error *error) {
     Decoding decoding = {0};
-    Image *image = NULL;
-    if (decode_file(path, &decoding, error)) {
-        image = decoding.orientation > 1 ? turn_upright(decoding.image, decoding.orientation)
-                                         : image_retain(decoding.image);
-    }
-    image_release(decoding.image);
-    return image;
+    return finish(&decoding, decode_file(path, &decoding, error));
+}
+
+Image *picture_decode(const void *bytes, size_t size, Error *error) {
+    Decoding decoding = {.bytes = bytes, .size = size};
+    return finish(&decoding, decode_by_content(&decoding, error));
 }
 
 bool picture_measure(const char *path, int *width, int *height, Error *error) {

@@ -14,6 +14,9 @@ enum {
 // PNG, JPEG or WebP, told apart by content and turned upright by EXIF. Errors name the path. Thread-safe.
 Image *picture_load(const char *path, Error *error);
 
+// The same for a file's bytes. Errors give the cause alone.
+Image *picture_decode(const void *bytes, size_t size, Error *error);
+
 // The upright size alone, without decoding the pixels.
 bool picture_measure(const char *path, int *width, int *height, Error *error);
 

@@ -16,6 +16,7 @@ struct FlagSurface {
     Lattice lattice; // The nodes.
     double grading;  // 0 for even patches, to 1.
     double pleating; // 0 for patches too few to fold, to 1.
+    double deepest;  // The folds' depth when limp.
     double roll_rate;
     Vec3 *net, *bezier_columns, *sample_columns, *net_rows, *bezier_rows, *vertices, *control_points;
     Arena arena;
@@ -87,6 +88,34 @@ static Lattice node_lattice(FlagSurface *flag) {
     return (Lattice){flag->across.node_count, flag->up.node_count, x, y};
 }
 
+static double worst_row_error(FlagGrid grid, double width) {
+    double worst = 0;
+    for (const Vec3 *row = grid.points; row < grid.points + grid.rows * grid.columns; row += grid.columns) {
+        double length = 0;
+        for (size_t column = 1; column < grid.columns; column++) {
+            length += vec3_distance(row[column - 1], row[column]);
+        }
+        worst = MAX(worst, fabs(length / width - 1));
+    }
+    return worst;
+}
+
+// Rows through nodes have exactly their length, but those between them cut the corners of deep folds. With few patches
+// up the flag, the folds are made shallower until that is well within 2%.
+static void limit_folds(FlagSurface *flag) {
+    enum { PHASES = 8, ENOUGH_PATCHES = 16 };
+    flag->deepest = maths_lerp(0.78, 1, flag->pleating);
+    for (int phase = 0; phase < PHASES && flag->def.patches_y < ENOUGH_PATCHES; phase++) {
+        FlagSurface trial = *flag;
+        trial.roll_rate = 1;
+        const Flight limp = {.attitude = {.droop = 1, .upright = 1}, .roll = (double)phase / PHASES};
+        while (trial.deepest > 0.1 && worst_row_error(flag_shape(&trial, limp), flag->def.size.x) > 0.015) {
+            trial.deepest -= 0.03;
+        }
+        flag->deepest = trial.deepest;
+    }
+}
+
 FlagSurface *flag_create(const FlagDef *def) {
     FlagSurface *const flag = NEW(FlagSurface);
     Arena *const arena = &flag->arena;
@@ -107,6 +136,7 @@ FlagSurface *flag_create(const FlagDef *def) {
     flag->bezier_rows = ARENA_RAW(arena, Vec3, flag->up.to_bezier.count * columns);
     flag->vertices = ARENA_RAW(arena, Vec3, flag->up.to_samples.count * columns);
     flag->control_points = ARENA_RAW(arena, Vec3, flag->up.to_bezier.count * flag->across.to_bezier.count);
+    limit_folds(flag);
     return flag;
 }
 
@@ -151,7 +181,7 @@ static void drape(FlagSurface *flag, Flight flight) {
         .size = size,
         .rise = size.x * tallness * sqrt(sqrt(tallness)) * (0.13 + 0.27 * (1 - flag->pleating) + 0.12 * (1 - square)),
         .lead = flag->def.clearance,
-        .depth = droop * maths_lerp(0.74, 1, flag->pleating),
+        .depth = droop * flag->deepest,
         .gather = square * square * maths_lerp(1.1, 0.3, sqrt(flag->pleating)),
         .count = maths_lerp(0.8, 1.6 + 0.8 * square, flag->pleating),
         // A single fold cannot roll without swinging the whole flag aside, so it only sways.
