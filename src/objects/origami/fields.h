@@ -1,0 +1,45 @@
+// An origami object and its actions, as the user writes them.
+#pragma once
+
+#include "objects/material.h"
+
+typedef struct OrigamiSettings {
+    Placement placement;
+    Vec2 size;
+    Material front, back;
+    double thickness;
+    double edges;
+    bool marks;
+    const Json *points;
+    Path file;
+    int frame;
+} OrigamiSettings;
+
+// A place on the unfolded sheet, or its name.
+typedef struct SheetPoint {
+    Vec2 place;
+    const char *name;
+} SheetPoint;
+
+typedef struct LayerChoice {
+    int count;
+    int word; // Set by "all", when `count` is 0.
+} LayerChoice;
+
+typedef enum FoldWay { WAY_VALLEY, WAY_MOUNTAIN } FoldWay;
+typedef enum FlipWay { FLIP_SIDEWAYS, FLIP_UPWARD } FlipWay;
+
+// The fields of every origami verb; each verb's table lists those that it takes.
+typedef struct FoldFields {
+    const Json *source;
+    SheetPoint pick, to, apex;
+    List line; // Of SheetPoint.
+    LayerChoice layers;
+    FoldWay way;
+    FlipWay direction;
+    double angle, lift;
+    bool outside;
+} FoldFields;
+
+extern const FieldTable ORIGAMI_TABLE;
+extern const Verb VERB_FOLD, VERB_CREASE, VERB_TUCK, VERB_CURVE, VERB_FLIP, VERB_UNFOLD;
