@@ -1,0 +1,128 @@
+// The forces that change slowly enough to be held for a round of substeps: gravity, the air and damping.
+#include "base/wide.h"
+#include "models/cloth/sheet.h"
+
+enum { LATTICE = 12 }; // The most samples of the wind along a side.
+
+static const double AIR_DENSITY = 1.225;
+
+// Drag that falls with the square of the speed never ends a slow swing. Below this speed, in m/s, it falls in
+// proportion, as it does where air seeps through a weave.
+static const double CREEPING_SPEED = 0.5;
+
+// Wind along the sheet pulls it with this share of the broadside drag, through flutter too fine for any grid.
+static const double SKIN_DRAG = 0.05;
+
+// Where a particle lies between the samples along one side.
+typedef struct Between {
+    int sample;
+    float fraction;
+} Between;
+
+static Between between(int index, int particles, int samples) {
+    const float place = (float)(index * (samples - 1)) / (float)(particles - 1);
+    const int sample = MIN((int)place, samples - 2);
+    return (Between){sample, place - (float)sample};
+}
+
+static Vec3f mix(Vec3f a, Vec3f b, float fraction) {
+    return vec3f_add_scaled(a, vec3f_sub(b, a), fraction);
+}
+
+void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 place), const void *context) {
+    const int across = MIN(cloth->columns, LATTICE), up = MIN(cloth->rows, LATTICE);
+    Vec3f samples[LATTICE][LATTICE] = {0};
+    for (int i = 0; i < across * up; i++) {
+        const int column = i % across * (cloth->columns - 1) / (across - 1), row = i / across * (cloth->rows - 1) / (up - 1);
+        const Vec3 velocity = velocity_at(context, sheet_place(cloth, sheet_slot(cloth, column, row)));
+        const double speed = vec3_length(velocity), capped = MIN(speed, CLOTH_FASTEST_WIND);
+        samples[i % across][i / across] = vec3_narrow(vec3_scale(velocity, speed > 0 ? capped / speed : 0));
+        cloth->wind_speed = MAX(cloth->wind_speed, capped);
+    }
+    for (int column = 0; cloth->wind_speed > 0 && column < cloth->columns; column++) {
+        const Between sideways = between(column, cloth->columns, across);
+        Vec3f line[LATTICE] = {0};
+        for (int i = 0; i < up; i++) {
+            line[i] = mix(samples[sideways.sample][i], samples[sideways.sample + 1][i], sideways.fraction);
+        }
+        for (int row = 0; row < cloth->rows; row++) {
+            const Between upward = between(row, cloth->rows, up);
+            const Vec3f velocity = mix(line[upward.sample], line[upward.sample + 1], upward.fraction);
+            vectors_set(cloth->wind, sheet_slot(cloth, column, row), velocity);
+        }
+    }
+}
+
+// Lengths are in metres and times in substeps.
+typedef struct Air {
+    ptrdiff_t here, left, right, below, above;
+    Vec3f gravity;
+    float substep, drag, creeping;
+    float damping_across, damping_up;
+} Air;
+
+// From a particle to its neighbour, or nothing if that is a ghost.
+INLINE Vec3f toward(const Cloth *cloth, Vectors values, ptrdiff_t slot, ptrdiff_t neighbour) {
+    const Vec3f difference = vec3f_sub(vectors_get(values, neighbour), vectors_get(values, slot));
+    return vec3f_scale(difference, sheet_presence(cloth->weight[neighbour]));
+}
+
+INLINE Vec3f evening_out(const Cloth *cloth, ptrdiff_t slot, ptrdiff_t before, ptrdiff_t after, float rate) {
+    const Vec3f sum = vec3f_add(toward(cloth, cloth->motion, slot, before), toward(cloth, cloth->motion, slot, after));
+    const float neighbours = sheet_presence(cloth->weight[before]) + sheet_presence(cloth->weight[after]);
+    return vec3f_scale(sum, rate * (3 - neighbours)); // A border has half the mass.
+}
+
+// Pressure is 0.5 rho C |u| (u . n) n, which is both drag and lift. It is capped so that a round cannot reverse u.
+INLINE Vec3f blowing(const Cloth *cloth, const Air *air, ptrdiff_t i) {
+    const ptrdiff_t slot = air->here + i;
+    const Vectors places = cloth->position;
+    const Vec3f u = vec3f_sub(toward(cloth, places, slot, air->right + i), toward(cloth, places, slot, air->left + i));
+    const Vec3f v = vec3f_sub(toward(cloth, places, slot, air->above + i), toward(cloth, places, slot, air->below + i));
+    const Vec3f normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    const Vec3f wind = vec3f_scale(vectors_get(cloth->wind, slot), air->substep);
+    const Vec3f flow = vec3f_sub(wind, vectors_get(cloth->motion, slot));
+    const float speed = sqrtf(vec3f_dot(flow, flow)), most = 0.5F / SUBSTEPS_PER_ROUND;
+    const float broadside = air->drag * MAX(speed, air->creeping);
+    const float skin = air->drag * (float)SKIN_DRAG * sqrtf(vec3f_dot(wind, wind));
+    const float facing = vec3f_dot(flow, normal) / (vec3f_dot(normal, normal) + 1e-30F);
+    return vec3f_add_scaled(vec3f_scale(flow, MIN(skin, most)), normal, MIN(broadside, most) * facing);
+}
+
+INLINE void push_particle(const Cloth *cloth, const Air *air, ptrdiff_t i) {
+    const ptrdiff_t slot = air->here + i;
+    const Vec3f damping = vec3f_add(evening_out(cloth, slot, air->left + i, air->right + i, air->damping_across),
+                                    evening_out(cloth, slot, air->below + i, air->above + i, air->damping_up));
+    const Vec3f push = vec3f_add(vec3f_add(air->gravity, blowing(cloth, air, i)), damping);
+    vectors_set(cloth->push, slot, vec3f_scale(push, sheet_presence(cloth->weight[slot] - 0.5F)));
+}
+
+WIDE_KERNEL(push_plane, (Cloth cloth, Air air), (cloth, air)) {
+    const ptrdiff_t count = cloth.plane_slots;
+#pragma omp simd
+    for (ptrdiff_t i = 0; i < count; i++) {
+        push_particle(&cloth, &air, i);
+    }
+}
+
+void air_find_push(Cloth *cloth, Vec3 gravity) {
+    const double substep = cloth->substep, spread = cloth->fabric.damping * substep;
+    const double across = spread / (cloth->cell.x * cloth->cell.x), up = spread / (cloth->cell.y * cloth->cell.y);
+    const double most = 0.25 / SUBSTEPS_PER_ROUND;
+    Air air = {
+        .gravity = vec3_narrow(vec3_scale(gravity, substep * substep)),
+        .substep = (float)substep,
+        .drag = (float)(0.5 * AIR_DENSITY * cloth->fabric.drag / cloth->fabric.density),
+        .creeping = (float)(CREEPING_SPEED * substep),
+        .damping_across = (float)(across * most / MAX(across + up, most)),
+        .damping_up = (float)(up * most / MAX(across + up, most)),
+    };
+    for (int plane = 0; plane < PLANES; plane++) {
+        air.here = sheet_beside(cloth, plane, 0, 0);
+        air.left = sheet_beside(cloth, plane, -1, 0);
+        air.right = sheet_beside(cloth, plane, 1, 0);
+        air.below = sheet_beside(cloth, plane, 0, -1);
+        air.above = sheet_beside(cloth, plane, 0, 1);
+        push_plane(*cloth, air);
+    }
+}
