@@ -183,8 +183,12 @@ TEST(a_soft_fabric_stretches_alike_on_any_grid) {
         fabric.damping = 1;
         Sheet *const sheet = sheet_shaped((ClothDef){side, side, {1, 1}, fabric, .substeps = 64}, NOWHERE, QUAT_IDENTITY);
         pin(sheet, side * (side - 1), 1);
-        run(sheet, 300, EARTH, NULL, 0);
-        assert_near((-0.5 - sheet->at[side / 2].y) / (0.15 * G / 300), 1, 0.08);
+        double mean = 0; // Of a bounce that little damps.
+        for (int step = 0; step < 300; step++) {
+            run(sheet, 1, EARTH, NULL, 0);
+            mean += (-0.5 - sheet->at[side / 2].y) / 300;
+        }
+        assert_near(mean / (0.15 * G / 300), 1, 0.04);
         discard(sheet);
     }
 }

@@ -7,6 +7,9 @@
 // Bending is a force, which is stable while the sum of its two rates stays under this.
 static const double MOST_BENDING = 0.08;
 
+// The least mean square of a cell's diagonals, as a share of that at rest.
+static const float SHORTEST_DIAGONALS = 0.94F;
+
 // Returns the bits of the motion's square: as integers they keep their order, put NaN on top and vectorise.
 INLINE int32_t advance_particle(const Cloth *cloth, ptrdiff_t slot) {
     const Vec3f motion = vec3f_add(vectors_get(cloth->motion, slot), vectors_get(cloth->push, slot));
@@ -57,8 +60,7 @@ typedef struct Cells {
     const float *weight;
     ptrdiff_t corner[4]; // Bottom left, bottom right, top left, top right.
     ptrdiff_t count;
-    Thread weft, warp;
-    float shear_compliance;
+    Thread weft, warp, diagonal;
 } Cells;
 
 // (l^2 - r^2) / (l^2 + r^2) equals (l - r) / l to first order and needs no root (Jakobsen, 2001).
@@ -74,17 +76,19 @@ INLINE void keep_length(Particle *a, Particle *b, Thread thread) {
 }
 
 // Keeps the two diagonals equal. Fixing their lengths instead would stop a cell from twisting, and the sheet would
-// crease like paper.
-INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, float compliance) {
+// crease like paper. Twisting shortens both, and is stopped only where the cell would start to fold shut.
+INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, Thread diagonal) {
     const Vec3f rising = vec3f_sub(d->place, a->place), falling = vec3f_sub(c->place, b->place);
     const float rising_square = vec3f_dot(rising, rising), falling_square = vec3f_dot(falling, falling);
-    const float error = sheet_presence(MIN(a->weight, d->weight)) * 0.5F * (rising_square - falling_square);
     const float give = rising_square * fabsf(a->weight + d->weight) + falling_square * fabsf(b->weight + c->weight);
-    const float pull = error / (give + compliance);
-    a->place = vec3f_add_scaled(a->place, rising, pull * a->weight);
-    d->place = vec3f_add_scaled(d->place, rising, -pull * d->weight);
-    b->place = vec3f_add_scaled(b->place, falling, -pull * b->weight);
-    c->place = vec3f_add_scaled(c->place, falling, pull * c->weight);
+    const float whole = sheet_presence(MIN(a->weight, d->weight)), mean = 0.5F * (rising_square + falling_square);
+    const float skew = whole * (mean - falling_square) / (give + diagonal.compliance);
+    const float short_by = mean - SHORTEST_DIAGONALS * diagonal.rest_square;
+    const float twist = whole * (short_by - fabsf(short_by)) / (2 * give + 4 * diagonal.rest_square);
+    a->place = vec3f_add_scaled(a->place, rising, (twist + skew) * a->weight);
+    d->place = vec3f_add_scaled(d->place, rising, -(twist + skew) * d->weight);
+    b->place = vec3f_add_scaled(b->place, falling, (twist - skew) * b->weight);
+    c->place = vec3f_add_scaled(c->place, falling, -(twist - skew) * c->weight);
 }
 
 INLINE Particle load_corner(const Cells *cells, int corner, ptrdiff_t i) {
@@ -94,7 +98,7 @@ INLINE Particle load_corner(const Cells *cells, int corner, ptrdiff_t i) {
 INLINE void constrain_cell(const Cells *cells, ptrdiff_t i, bool threads) {
     Particle a = load_corner(cells, 0, i), b = load_corner(cells, 1, i);
     Particle c = load_corner(cells, 2, i), d = load_corner(cells, 3, i);
-    keep_square(&a, &b, &c, &d, cells->shear_compliance);
+    keep_square(&a, &b, &c, &d, cells->diagonal);
     if (threads) {
         keep_length(&a, &b, cells->weft);
         keep_length(&c, &d, cells->weft);
@@ -130,7 +134,7 @@ static Cells cells_from(const Cloth *cloth, int column, int row) {
         .count = cloth->plane_slots + (row < 0 ? cloth->guard : 0),
         .weft = {(float)(cell.x * cell.x), (float)(inertia * cell.x * cell.x / cloth->fabric.stretch)},
         .warp = {(float)(cell.y * cell.y), (float)(inertia * cell.y * cell.y / cloth->fabric.stretch)},
-        .shear_compliance = (float)(inertia * 4 * area * area / cloth->fabric.shear),
+        .diagonal = {(float)(cloth->span * cloth->span), (float)(inertia * 4 * area * area / cloth->fabric.shear)},
     };
     for (int corner = 0; corner < 4; corner++) {
         cells.corner[corner] = sheet_slot(cloth, column + corner % 2, row + corner / 2);
