@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 
-PACKAGES := libxxhash libcjson libpng libjpeg libwebp libwebpdemux libexif libisal \
+PACKAGES := libxxhash libcjson libpng libjpeg libwebp libwebpdemux libexif libisal zlib \
 	libavcodec libavformat libavutil libswscale libswresample \
 	assimp pangocairo pangoft2 fontconfig poppler-glib librsvg-2.0
 
@@ -20,22 +20,37 @@ COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 SOURCES := $(sort $(shell find src -name '*.c'))
 EMBEDDED := $(sort $(shell find $(wildcard shaders scenes) LICENSE -type f ! -name LICENSE))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES))) $(BUILD)/embedded.o
+C_FILES = $(shell find src tests scripts -name '*.[ch]')
+SHELL_FILES = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests packaging docs) packaging/foldreel.bash
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/test_*.c)))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+
+# Libraries that are loaded on first use, where scripts/defer knows the processor. `make DEFERRED=` links them all.
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+DEFERRED ?= avcodec avformat avutil swscale swresample assimp poppler-glib rsvg-2 pangocairo-1.0 pangoft2-1.0 pango-1.0 \
+	fontconfig cairo gio-2.0 gobject-2.0
+endif
+LIBRARY_PATHS := $(patsubst -L%,-B%,$(filter -L%,$(LIBRARIES)))
+STAND_INS := $(if $(DEFERRED),$(BUILD)/deferred.o)
 
 UPPER = $(shell echo $(1) | tr a-z A-Z)
 KINDS := $(call UPPER,$(patsubst src/objects/%/kind.c,%,$(filter src/objects/%/kind.c,$(SOURCES))))
 COMMANDS := $(call UPPER,$(patsubst src/cli/command_%.c,%,$(filter src/cli/command_%.c,$(SOURCES))))
 INCLUDES += '-DEACH_KIND(X)=$(foreach n,$(KINDS),X($(n)_KIND))' '-DEACH_COMMAND(X)=$(foreach n,$(COMMANDS),X($(n)_COMMAND))'
 
-.PHONY: all test test-unit test-cli tidy clean
+.PHONY: all test test-unit test-cli tidy lint format sanitize sanitize-threads bench gallery install dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/foldreel
 
-$(BUILD)/foldreel: $(BUILD)/src/cli/main.o $(BUILD)/libfoldreel.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+$(BUILD)/foldreel: $(BUILD)/src/cli/main.o $(STAND_INS) $(BUILD)/libfoldreel.a
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/deferred.o: scripts/defer $(BUILD)/src/cli/main.o $(BUILD)/libfoldreel.a
+	@scripts/defer "$(wordlist 2,3,$^)" $(foreach name,$(DEFERRED),$(shell $(CC) $(LIBRARY_PATHS) -print-file-name=lib$(name).so)) > $(BUILD)/deferred.s
+	@$(CC) -c -o $@ $(BUILD)/deferred.s
 
 $(BUILD)/libfoldreel.a: $(OBJECTS)
 	@rm -f $@
@@ -63,8 +78,58 @@ $(BUILD)/src/objects/kinds.o: $(wildcard src/objects/*/kind.c)
 $(BUILD)/src/cli/main.o: $(wildcard src/cli/command_*.c)
 
 # `make tidy FILES=...` runs the static analyser on some files alone.
+FILES ?= $(filter %.c,$(C_FILES))
 tidy:
-	clang-tidy --quiet $(FILES) -- $(LANGUAGE) $(INCLUDES)
+	@printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(LANGUAGE) $(INCLUDES) -Wno-psabi 2>&1 \
+		| { ! grep -v 'warnings\? generated\.$$'; }
+
+lint: tidy
+	clang-format --dry-run --Werror $(C_FILES)
+	$(MAKE) BUILD=$(BUILD)/strict CFLAGS="-O2 -Werror" all
+	scripts/check-layers
+	shellcheck $(SHELL_FILES)
+	black --quiet --check --diff scripts tests
+	flake8 scripts tests
+	mypy --cache-dir=$(BUILD)/mypy scripts/benchmarks
+
+format:
+	clang-format -i $(C_FILES)
+	black --quiet scripts tests
+
+# Clang builds these, so the pinned geometry hashes also hold the two compilers to the same bits.
+sanitize:
+	LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 \
+		$(MAKE) CC=clang BUILD=$(BUILD)/address CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all" test
+
+sanitize-threads:
+	$(MAKE) CC=clang BUILD=$(BUILD)/thread CFLAGS="-O1 -g -fsanitize=thread" all
+	TSAN_OPTIONS=suppressions=$(abspath tests/races.supp):halt_on_error=1:ignore_noninstrumented_modules=1 \
+		FOLDREEL=$(abspath $(BUILD)/thread/foldreel) $(PYTHON) -m pytest tests/cli/test_bundled.py
+
+bench:
+	scripts/bench
+
+gallery: $(BUILD)/foldreel
+	$< schema --markdown > docs/reference.md
+	for script in docs/pictures/*.sh; do FOLDREEL=$(abspath $<) sh -e $$script || exit; done
+
+install: $(BUILD)/foldreel
+	install -D $< "$(DESTDIR)$(PREFIX)/bin/foldreel"
+	install -D -m 644 packaging/foldreel.1 "$(DESTDIR)$(PREFIX)/share/man/man1/foldreel.1"
+	install -D -m 644 packaging/foldreel.bash "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/foldreel"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/foldreel" README.md CHANGELOG.md LICENSE
+	cp -R --no-preserve=mode docs scenes "$(DESTDIR)$(PREFIX)/share/doc/foldreel"
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=foldreel-$(VERSION)/ -o $(BUILD)/foldreel-$(VERSION).tar.gz HEAD
+
+deb: $(BUILD)/foldreel $(BUILD)/foldreel-linked
+	packaging/build-deb $(BUILD) $(VERSION)
+
+# With every library linked, so that dpkg-shlibdeps sees them.
+$(BUILD)/foldreel-linked: $(BUILD)/src/cli/main.o $(BUILD)/libfoldreel.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 test: test-unit test-cli
 
