@@ -18,7 +18,7 @@ typedef struct Surface {
     bool unlit;        // Shows its colours exactly, and receives no shadow.
     bool repeat;       // The textures tile outside 0 to 1. Otherwise their borders stretch.
     bool mirror_u;     // The textures are read at (1 - u, v): a page on the back of a leaf.
-    bool hidden;       // This side is not drawn: the inside of a closed solid.
+    bool hidden;       // This side is not drawn: the inside of a closed solid. With both, an item only casts shadows.
 } Surface;
 
 // Edges are smoothed wherever triangles do not share vertices and along outlines, so split vertices at creases.
@@ -29,6 +29,7 @@ typedef struct DrawItem {
     bool casts_no_shadow;
     bool shadow_only; // Invisible but for the shadows that fall on it, as dark as front.color's alpha.
     bool floor;       // Large scenery: receives shadows without widening the region that they are worked out for.
+    bool skin;        // Where it is translucent, only its nearest layer shows.
     bool intricate;   // Has faces thinner than a pixel or that cut through each other: the frame is multisampled.
 } DrawItem;
 

@@ -17,6 +17,7 @@
     X(CLEAR, Clear)                                                                                                    \
     X(CLEARDEPTH, ClearDepth)                                                                                          \
     X(CLIPCONTROL, ClipControl)                                                                                        \
+    X(COLORMASK, ColorMask)                                                                                            \
     X(COMPILESHADER, CompileShader)                                                                                    \
     X(CREATEPROGRAM, CreateProgram)                                                                                    \
     X(CREATESHADER, CreateShader)                                                                                      \

@@ -37,7 +37,7 @@ static inline bool surface_is_lit(const DrawItem *item, const Surface *surface) 
 
 // Fills `points` and the footprint's pixels, once.
 static inline void placed_project(Placed *placed, const View *view, Arena *scratch) {
-    if (!placed->points) {
+    if (!placed->points && !(placed->item->front.hidden && placed->item->back.hidden)) {
         placed->points = ARENA_RAW(scratch, Projected, placed->item->mesh.vertex_count);
         placed->footprint.pixels = view_project_mesh(view, &placed->to_view, &placed->item->mesh, placed->points);
     }

@@ -67,9 +67,19 @@ static bool draw_batch(const Pass *pass, const DrawItem *item, const Batch *batc
     }
     (features & FEATURE(BLENDED) ? gl->Enable : gl->Disable)(GL_BLEND);
     // A cut-out is solid where it shows, and hides what is behind it; a veil does not.
-    gl->DepthMask(color.a == 1 && !item->shadow_only);
+    gl->DepthMask((color.a == 1 || item->skin) && !item->shadow_only);
     gl->DrawRangeElements(GL_TRIANGLES, 0, (GLuint)item->mesh.vertex_count - 1, (GLsizei)(3 * batch->count),
                           GL_UNSIGNED_INT, batch->triangles);
+    return true;
+}
+
+static bool draw_batches(const Pass *pass, const DrawItem *item, const Batches *batches, Uniforms *uniforms,
+                         Error *error) {
+    for (size_t i = 0; i < batches->count; i++) {
+        if (!draw_batch(pass, item, &batches->items[i], uniforms, error)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -89,10 +99,15 @@ bool surfaces_draw(const Pass *pass, const Placed *placed, const Batches *batche
     gl_attribute(gl, ATTRIBUTE_NORMAL, 3, GL_FLOAT, 0, item->mesh.normals);
     gl_attribute(gl, ATTRIBUTE_UV, 2, GL_FLOAT, 0, item->mesh.uvs);
     gl_attribute(gl, ATTRIBUTE_PAINT, 4, GL_UNSIGNED_BYTE, 0, item->mesh.paint);
-    for (size_t i = 0; i < batches->count; i++) {
-        if (!draw_batch(pass, item, &batches->items[i], &uniforms, error)) {
-            return false;
-        }
+    if (!item->skin || !item_blends(item)) {
+        return draw_batches(pass, item, batches, &uniforms, error);
     }
-    return true;
+    // A first round finds the nearest layer, and a second colours it.
+    gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    bool drawn = draw_batches(pass, item, batches, &uniforms, error);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->DepthFunc(GL_EQUAL);
+    drawn = drawn && draw_batches(pass, item, batches, &uniforms, error);
+    gl->DepthFunc(GL_GREATER);
+    return drawn;
 }
