@@ -4,7 +4,7 @@
 static const double NEAREST_APEX = 0.022, APEX_RETREAT = 0.4;
 
 // Tight enough to bring a corner within a few hundredths of a width of wherever a sharp crease could put it.
-static const double TAUT_FLEXIBILITY = 4.8;
+static const double TAUT_FLEXIBILITY = 4.8, TENSE_FLEXIBILITY = 3;
 
 // How far the roll has travelled, from 0 to 1. It lifts the paper by the square of the distance that it has entered,
 // so it is hurried at both ends to make the paper move at a steady pace.
@@ -21,7 +21,8 @@ Curl curl_of_turn(CurlLeaf leaf, CurlTurn turn) {
         const double nearest = leaf.size.y / 2 + NEAREST_APEX * leaf.size.x;
         const double taper = -turn.lean / maths_lerp(APEX_RETREAT * leaf.size.x, nearest, pull);
         const double reach = curl_reach(taper, leaf.size);
-        const double flexibility = maths_lerp(leaf.flexibility, TAUT_FLEXIBILITY, pull * pull * pull * pull);
+        const double tense = maths_lerp(leaf.flexibility, TENSE_FLEXIBILITY, turn.tension);
+        const double flexibility = maths_lerp(tense, TAUT_FLEXIBILITY, pull * pull * pull * pull);
         const double length = reach / flexibility;
         const double front = maths_lerp(reach, -length, roll_travel(progress, flexibility));
         curl = (Curl){.taper = taper,

@@ -23,6 +23,7 @@ typedef struct CurlTurn {
     double progress; // From 0, flat where it started, to 1, flat on the other side.
     double lean;     // Above 0 the top corner leads, and below 0 the bottom. Toward 1 and -1 the leaf is pulled taut
                      // from one end of its spine, and the roll tightens.
+    double tension;  // From 0 to 1: tightens the roll whatever the lean.
     bool backward;   // It started on the left.
 } CurlTurn;
 
