@@ -7,10 +7,10 @@ vec3 shade(vec3 normal, vec3 to_eye) {
     float ambient = LIGHT.w;
     float facing = dot(normal, LIGHT.xyz);
     // The sky and a little light from the viewer keep the form readable in shadow.
-    float fill = ambient * (0.70 + 0.30 * normal.z + 0.16 * dot(normal, UP.xyz));
+    float fill = ambient * (0.78 + 0.26 * normal.z + 0.26 * dot(normal, UP.xyz));
     // A rounded knee, as from a light of some size.
     float knee = clamp(facing + 0.15, 0.0, 0.3);
-    float key = (1.0 - ambient) * 1.3 * (knee * knee / 0.6 + max(facing - 0.15, 0.0));
+    float key = (1.0 - ambient) * 1.28 * (knee * knee / 0.6 + max(facing - 0.15, 0.0));
     vec3 result = vec3(sqrt(TINT.w * vec2(fill, fill + key)), 0.0);
 #if GLOSSY
     float mirror = max(dot(normal, normalize(LIGHT.xyz + to_eye)), 0.0);
@@ -38,8 +38,8 @@ float visibility(vec3 place) {
     vec2 moments = textureLod(shadow_map, place.xy, 0.0).xy;
     float variance = max(moments.y - moments.x * moments.x, 0.0) + 4e-6 + 2e-6 * moments.y;
     float behind = max(place.z - moments.x, 0.0);
-    float share = clamp((variance / (variance + behind * behind) - 0.15) / 0.8, 0.0, 1.0);
+    float share = clamp((variance / (variance + behind * behind) - 0.1) / 0.9, 0.0, 1.0);
     vec2 from_middle = abs(place.xy - 0.5);
-    return max(from_middle.x, from_middle.y) < 0.5 ? share * share * (3.0 - 2.0 * share) : 1.0;
+    return max(from_middle.x, from_middle.y) < 0.5 ? share : 1.0;
 }
 #endif

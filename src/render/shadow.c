@@ -49,9 +49,9 @@ ShadowLayout shadow_lay_out(const DrawList *list, const Placed *placed, Quality 
         staged ? grow_to_hold(shadow_light_bounds(&list->light, POSE_IDENTITY, list->stage), casters) : casters;
     const double diagonal = vec3_length(box_size(held)), margin = diagonal / 16;
     const Vec3 size = vec3_add(box_size(held), (Vec3){margin, margin, margin});
-    const double side = quality == QUALITY_DRAFT ? 256 : quality == QUALITY_NORMAL ? 448 : 1024;
+    const double side = quality == QUALITY_DRAFT ? 256 : quality == QUALITY_NORMAL ? 384 : 1024;
     const double texel = sqrt(size.x * size.y) / side;
-    const double blur = MIN(1.5 + list->light.softness * side / 100, MOST_BLUR);
+    const double blur = MIN(1.5 + list->light.softness * side / 50, MOST_BLUR);
     const int border = 2 * (int)blur + 4;
     return (ShadowLayout){.orientation = shadow_orientation(&list->light),
                           .centre = box_centre(held),

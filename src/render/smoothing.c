@@ -1,5 +1,9 @@
 #include "render/smoothing.h"
 
+#include "base/wide.h"
+
+#include <string.h>
+
 // A cut is stored as 1 to CUT_LAST, from one pixel's centre to the next's.
 enum { CUT_LAST = 255 };
 
@@ -8,6 +12,9 @@ enum { CUT_DOUBT = 3 };
 
 // Depths that agree this closely belong to one surface.
 static const float SAME_DEPTH = 1.00001F;
+
+// The tangent of the least angle between two surfaces whose meeting is smoothed.
+static const float VALLEY_SHARPNESS = 0.5F;
 
 // Four pixels in a line across an outline, which passes between the middle two.
 typedef struct Gap {
@@ -68,6 +75,60 @@ static void walk_outline(Smoother *smoother, const Walk *walk, Vec3 a, Vec3 b, c
     }
 }
 
+// The second difference of depth: positive in a valley, and zero on a plane.
+INLINE float bend(const float *depth, ptrdiff_t stride) {
+    return depth[-stride] - 2 * depth[0] + depth[stride];
+}
+
+// Where two surfaces cut through each other there is no outline, but depth has a sharp valley between two flat sides.
+// It is taken in the gap and along the axis where it is sharpest. `unit` is depth's relative step at 45 degrees.
+static bool is_valley(const float *depth, ptrdiff_t across, ptrdiff_t along, float unit, float *fraction) {
+    const float before = bend(depth - across, across), a = bend(depth, across);
+    const float b = bend(depth + across, across), after = bend(depth + 2 * across, across), kink = a + b;
+    const float step = depth[0] * unit, slopes = (depth[0] - depth[-across]) * (depth[2 * across] - depth[across]);
+    const float *const nearer = a > b ? depth : depth + across;
+    const float other_kink = bend(nearer, along) + MAX(bend(nearer - along, along), bend(nearer + along, along));
+    *fraction = MIN(MAX(b / kink, 0), 1);
+    return MAX(fabsf(before), fabsf(after)) < 0.3F * kink && MIN(a, b) > -0.1F * kink && a >= after && b > before &&
+           kink >= other_kink && kink * step > VALLEY_SHARPNESS * (step * step + slopes);
+}
+
+// Sets bit 0 or 1 where the gap below or to the right may hold a valley.
+WIDE_KERNEL(flag_valleys, (const float *depths, ptrdiff_t row, ptrdiff_t count, float unit, uint8_t *restrict flags),
+            (depths, row, count, unit, flags)) {
+#pragma omp simd
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const float *const at = depths + i, least = VALLEY_SHARPNESS * unit * at[0];
+        flags[i] = (uint8_t)((at[-row] - at[0] - at[row] + at[2 * row] > least) |
+                             (at[-1] - at[0] - at[1] + at[2] > least) << 1);
+    }
+}
+
+static void find_valleys(Smoother *smoother, Rect region, const float *depths, float unit) {
+    const ptrdiff_t row = rect_width(region), count = row - 2 * SMOOTHING_REACH + 1;
+    ARRAY_RESIZE(smoother->flags, (size_t)row + sizeof(uint64_t));
+    uint8_t *const flags = memset(smoother->flags.items, 0, smoother->flags.count);
+    for (ptrdiff_t y = SMOOTHING_REACH - 1; y < rect_height(region) - SMOOTHING_REACH; y++) {
+        const ptrdiff_t start = y * row + SMOOTHING_REACH - 1;
+        flag_valleys(depths + start, row, count, unit, flags);
+        for (ptrdiff_t x = 0; x < count; x++) {
+            uint64_t eight = 0;
+            memcpy(&eight, flags + x, sizeof eight);
+            x += eight ? 0 : 7;
+            for (uint32_t axis = 0; eight && axis < 2; axis++) {
+                const uint32_t pixel = (uint32_t)(start + x), step = axis ? 1 : (uint32_t)row;
+                const Gap gap = {.pixel = {pixel - step, pixel, pixel + step, pixel + 2 * step},
+                                 .cut = 2 * pixel + axis};
+                float fraction = 0;
+                if (flags[x] >> axis & 1 && !smoother->cuts[gap.cut] &&
+                    is_valley(depths + pixel, step, axis ? row : 1, unit, &fraction)) {
+                    record_cut(smoother, depths, &gap, fraction);
+                }
+            }
+        }
+    }
+}
+
 // `share` is out of 256.
 static Rgba mix(Rgba own, Rgba other, int share) {
     const int kept = 256 - share;
@@ -104,6 +165,7 @@ void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *vi
                          clearly_behind);
         }
     }
+    find_valleys(smoother, region, depths, (float)(1 / view->focal));
     for (size_t i = 0; i < smoother->gaps.count; i++) {
         Gap *const gap = &smoother->gaps.items[i];
         for (int k = 0; k < 4; k++) {
@@ -120,4 +182,5 @@ void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *vi
 void smoother_free(Smoother *smoother) {
     free(smoother->cuts);
     free(smoother->gaps.items);
+    free(smoother->flags.items);
 }

@@ -6,12 +6,13 @@
 #include "render/outlines.h"
 
 // A smoothed pixel depends on drawn pixels up to this far away.
-enum { SMOOTHING_REACH = 2 };
+enum { SMOOTHING_REACH = 3 };
 
 // Empty when zeroed. It serves views of one size.
 typedef struct Smoother {
     uint8_t *cuts; // For each pixel and axis, where the gap to the next pixel is cut; all 0 between pictures.
     ARRAY(struct Gap) gaps;
+    ARRAY(uint8_t) flags; // For one row.
 } Smoother;
 
 // `colors` and `depths` hold the region's rows without padding.

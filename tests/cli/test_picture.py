@@ -69,6 +69,13 @@ def test_a_solids_outline_and_creases_are_smooth_over_another_object(foldreel):
         assert_smooth_edge(image, corners[index], corners[index + 1])
 
 
+def test_the_line_where_two_surfaces_cut_through_each_other_is_smooth(foldreel):
+    rotation = [0, 50, 17]
+    wall = plane((4, 4), material={"color": "#101010", "unlit": True})
+    image = foldreel.still(scene(plane((1, 1), rotation=rotation, material=WHITE), wall))[..., 0]
+    assert_smooth_edge(image, *project([[0, -0.5, 0], [0, 0.5, 0]], rotation))
+
+
 def test_a_spheres_outline_is_a_smooth_circle(foldreel):
     image = foldreel.still(scene({"shape": "sphere", "scale": 1.5, "material": WHITE}))[..., 0] / 255
     radius = FOCAL * 0.75 / np.sqrt(DISTANCE**2 - 0.75**2)
