@@ -29,7 +29,7 @@ static Lookup open_osmesa(Gl *gl) {
         return NULL;
     }
     const int attributes[] = {
-        OSMESA_FORMAT, GL_RGBA, OSMESA_CONTEXT_MAJOR_VERSION, 4, OSMESA_CONTEXT_MINOR_VERSION, 2, 0};
+        OSMESA_FORMAT, GL_RGBA, OSMESA_CONTEXT_MAJOR_VERSION, 4, OSMESA_CONTEXT_MINOR_VERSION, 5, 0};
     gl->context = ((OsmesaCreate)dlsym(gl->library, "OSMesaCreateContextAttribs"))(attributes, NULL);
     if (!gl->context) {
         return NULL;
@@ -80,7 +80,7 @@ static Lookup open_egl(Gl *gl) {
     const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
                                  4,
                                  EGL_CONTEXT_MINOR_VERSION,
-                                 2,
+                                 5,
                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                  EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
                                  EGL_NONE};

@@ -9,20 +9,17 @@
     X(ACTIVETEXTURE, ActiveTexture)                                                                                    \
     X(ATTACHSHADER, AttachShader)                                                                                      \
     X(BINDFRAMEBUFFER, BindFramebuffer)                                                                                \
-    X(BINDRENDERBUFFER, BindRenderbuffer)                                                                              \
     X(BINDTEXTURE, BindTexture)                                                                                        \
     X(BLENDFUNC, BlendFunc)                                                                                            \
     X(BLITFRAMEBUFFER, BlitFramebuffer)                                                                                \
     X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus)                                                                  \
-    X(CLEAR, Clear)                                                                                                    \
-    X(CLEARDEPTH, ClearDepth)                                                                                          \
+    X(CLEARTEXSUBIMAGE, ClearTexSubImage)                                                                              \
     X(CLIPCONTROL, ClipControl)                                                                                        \
     X(COLORMASK, ColorMask)                                                                                            \
     X(COMPILESHADER, CompileShader)                                                                                    \
     X(CREATEPROGRAM, CreateProgram)                                                                                    \
     X(CREATESHADER, CreateShader)                                                                                      \
     X(DELETEFRAMEBUFFERS, DeleteFramebuffers)                                                                          \
-    X(DELETERENDERBUFFERS, DeleteRenderbuffers)                                                                        \
     X(DELETESHADER, DeleteShader)                                                                                      \
     X(DELETETEXTURES, DeleteTextures)                                                                                  \
     X(DEPTHFUNC, DepthFunc)                                                                                            \
@@ -33,10 +30,9 @@
     X(DRAWRANGEELEMENTS, DrawRangeElements)                                                                            \
     X(ENABLE, Enable)                                                                                                  \
     X(ENABLEVERTEXATTRIBARRAY, EnableVertexAttribArray)                                                                \
-    X(FRAMEBUFFERRENDERBUFFER, FramebufferRenderbuffer)                                                                \
+    X(FRAMEBUFFERTEXTURE2D, FramebufferTexture2D)                                                                      \
     X(GENERATEMIPMAP, GenerateMipmap)                                                                                  \
     X(GENFRAMEBUFFERS, GenFramebuffers)                                                                                \
-    X(GENRENDERBUFFERS, GenRenderbuffers)                                                                              \
     X(GENTEXTURES, GenTextures)                                                                                        \
     X(GETERROR, GetError)                                                                                              \
     X(GETPROGRAMINFOLOG, GetProgramInfoLog)                                                                            \
@@ -46,11 +42,12 @@
     X(GETUNIFORMLOCATION, GetUniformLocation)                                                                          \
     X(LINKPROGRAM, LinkProgram)                                                                                        \
     X(READPIXELS, ReadPixels)                                                                                          \
-    X(RENDERBUFFERSTORAGEMULTISAMPLE, RenderbufferStorageMultisample)                                                  \
     X(SCISSOR, Scissor)                                                                                                \
     X(SHADERSOURCE, ShaderSource)                                                                                      \
     X(TEXIMAGE2D, TexImage2D)                                                                                          \
     X(TEXPARAMETERI, TexParameteri)                                                                                    \
+    X(TEXSTORAGE2D, TexStorage2D)                                                                                      \
+    X(TEXSTORAGE2DMULTISAMPLE, TexStorage2DMultisample)                                                                \
     X(TEXSUBIMAGE2D, TexSubImage2D)                                                                                    \
     X(UNIFORM4FV, Uniform4fv)                                                                                          \
     X(USEPROGRAM, UseProgram)                                                                                          \

@@ -8,8 +8,9 @@
     X(LINES)                                                                                                           \
     X(DEPTH_ONLY)                                                                                                      \
     X(LIT)                                                                                                             \
-    X(PER_PIXEL) X(GLOSSY) X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) X(SHADOW_ONLY) X(BLENDED)      \
-        X(TWO_TAPS) X(MANY_TAPS) X(MULTISAMPLED) X(SUPERSAMPLED)
+    X(PER_PIXEL)                                                                                                       \
+    X(GLOSSY) X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) X(SHADOW_ONLY) X(BLENDED) X(TWO_TAPS)       \
+        X(MANY_TAPS) X(MULTISAMPLED) X(SUPERSAMPLED)
 
 #define FEATURE_INDEX(NAME) FEATURE_INDEX_##NAME,
 enum { SHADER_FEATURES(FEATURE_INDEX) FEATURE_COUNT };

@@ -10,7 +10,7 @@ Renderer *renderer_create(GlChoice choice, Error *error) {
     // Depth is a float that falls from 1 to 0 at infinity. Its precision is the same at every distance, and no
     // object's depth depends on what else is in the scene, as it would with fitted planes.
     gl->ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl->ClearDepth(0);
+    gl->Enable(GL_SCISSOR_TEST);
     gl->DepthFunc(GL_GREATER);
     gl->Enable(GL_DEPTH_TEST);
     gl->Disable(GL_DITHER);

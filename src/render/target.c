@@ -1,10 +1,16 @@
 #include "render/target.h"
 
-static void attach_buffer(const Target *target, const Gl *gl, GLuint buffer, GLenum format, GLenum attachment,
-                          GLsizei samples) {
-    gl->BindRenderbuffer(GL_RENDERBUFFER, buffer);
-    gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width, target->height);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+static void attach_texture(const Target *target, const Gl *gl, GLuint texture, GLenum format, GLenum attachment) {
+    const GLenum type = target->kind == TARGET_MULTISAMPLED ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    gl->ActiveTexture(GL_TEXTURE0);
+    gl->BindTexture(type, texture);
+    if (target->kind == TARGET_MULTISAMPLED) {
+        gl->TexStorage2DMultisample(type, 4, format, target->width, target->height, GL_TRUE);
+    } else {
+        gl->TexStorage2D(type, 1, format, target->width, target->height);
+    }
+    gl->BindTexture(type, 0);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, type, texture, 0);
 }
 
 bool target_prepare(Target *target, const Gl *gl, int width, int height, TargetKind kind, Error *error) {
@@ -12,14 +18,14 @@ bool target_prepare(Target *target, const Gl *gl, int width, int height, TargetK
         return true;
     }
     target_free(target, gl);
-    *target = (Target){.width = width, .height = height};
-    const GLsizei samples = kind == TARGET_MULTISAMPLED ? 4 : 0;
+    *target = (Target){.width = width, .height = height, .kind = kind};
     gl->GenFramebuffers(1, &target->framebuffer);
-    gl->GenRenderbuffers(2, target->buffers);
+    gl->GenTextures(1, &target->depth);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    attach_buffer(target, gl, target->buffers[0], GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT, samples);
+    attach_texture(target, gl, target->depth, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
     if (kind != TARGET_DEPTH_ONLY) {
-        attach_buffer(target, gl, target->buffers[1], GL_RGBA8, GL_COLOR_ATTACHMENT0, samples);
+        gl->GenTextures(1, &target->color);
+        attach_texture(target, gl, target->color, GL_RGBA8, GL_COLOR_ATTACHMENT0);
     }
     if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         target_free(target, gl);
@@ -31,7 +37,7 @@ bool target_prepare(Target *target, const Gl *gl, int width, int height, TargetK
 void target_free(Target *target, const Gl *gl) {
     if (target->framebuffer) {
         gl->DeleteFramebuffers(1, &target->framebuffer);
-        gl->DeleteRenderbuffers(2, target->buffers);
+        gl->DeleteTextures(2, (GLuint[]){target->depth, target->color});
     }
     *target = (Target){0};
 }
@@ -41,11 +47,13 @@ void target_begin(const Target *target, const Gl *gl, Rect region) {
     gl->Viewport(0, 0, target->width, target->height);
     gl->Scissor(region.x0, region.y0, rect_width(region), rect_height(region));
     gl->DepthMask(GL_TRUE);
-    // llvmpipe clears a whole buffer several times faster per pixel than a part, which it draws as triangles.
-    const bool small = 3 * rect_area(region) < (size_t)target->width * (size_t)target->height;
-    (small ? gl->Enable : gl->Disable)(GL_SCISSOR_TEST);
-    gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    gl->Enable(GL_SCISSOR_TEST);
+    // glClear would draw the region as two triangles, which takes many times longer.
+    gl->ClearTexSubImage(target->depth, 0, region.x0, region.y0, 0, rect_width(region), rect_height(region), 1,
+                         GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    if (target->color) {
+        gl->ClearTexSubImage(target->color, 0, region.x0, region.y0, 0, rect_width(region), rect_height(region), 1,
+                             GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    }
 }
 
 void target_resolve(const Target *from, const Target *to, const Gl *gl, Rect region) {

@@ -3,19 +3,20 @@
 
 #include "render/gl.h"
 
+typedef enum TargetKind { TARGET_PLAIN, TARGET_MULTISAMPLED, TARGET_DEPTH_ONLY } TargetKind;
+
 // Absent when zeroed.
 typedef struct Target {
     int width, height;
-    GLuint framebuffer, buffers[2];
+    TargetKind kind;
+    GLuint framebuffer, depth, color;
 } Target;
-
-typedef enum TargetKind { TARGET_PLAIN, TARGET_MULTISAMPLED, TARGET_DEPTH_ONLY } TargetKind;
 
 // Does nothing to a target that has this size already.
 bool target_prepare(Target *target, const Gl *gl, int width, int height, TargetKind kind, Error *error);
 void target_free(Target *target, const Gl *gl);
 
-// Clears `region` and confines drawing to it. What lies outside is lost.
+// Clears `region` and confines drawing to it.
 void target_begin(const Target *target, const Gl *gl, Rect region);
 
 // Averages a multisampled target's region into a plain one.
