@@ -1,7 +1,5 @@
 #include "json/json.h"
 
-#include "json/scan.h"
-
 #include <string.h>
 
 const Json *json_get(const Json *object, const char *key) {
@@ -116,33 +114,4 @@ void json_append(Arena *arena, Json *parent, const char *key, Json *child) {
     child->key = key;
     child->index = parent->count;
     parent->children[parent->count++] = child;
-}
-
-JsonDigits json_digits(double number) {
-    JsonDigits digits;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, number);
-        if (strtod(digits.text, NULL) == number) {
-            break;
-        }
-    }
-    return digits;
-}
-
-void json_write_string(FILE *stream, const char *text) {
-    fputc('"', stream);
-    while (*text) {
-        const size_t size = json_character_size(text);
-        if (!size) {
-            fputs("\\ufffd", stream);
-        } else if (*text == '"' || *text == '\\') {
-            fprintf(stream, "\\%c", *text);
-        } else if ((unsigned char)*text < ' ') {
-            fprintf(stream, "\\u%04x", (unsigned)*text);
-        } else {
-            fwrite(text, 1, size, stream);
-        }
-        text += size ? size : 1;
-    }
-    fputc('"', stream);
 }

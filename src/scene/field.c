@@ -277,40 +277,45 @@ static bool read_either(Arena *arena, const Field *field, const Json *value, voi
 }
 
 // `--set position.1=2` on a list that the file leaves out arrives as {"1": 2}, and changes the default.
-static const Json *patch_default(Arena *arena, const Field *field, const Json *patch, Error *error) {
+static bool patch_default(Arena *arena, const Field *field, Json *patch, Error *error) {
     Json *const list = field->initial && field->initial[0] == '[' ? parse_initial(arena, field->initial, error)
                                                                   : json_new(arena, JSON_ARRAY, patch->place);
-    for (size_t i = 0; list && i < patch->count; i++) {
+    if (!list) {
+        return false;
+    }
+    for (size_t i = 0; i < patch->count; i++) {
         size_t index = 0;
         if (!override_index(patch->children[i]->key, &index) || index > list->count) {
-            (void)json_fail(patch, error, "a list of %zu has no item \"%.100s\"; items count from 0", list->count,
-                            patch->children[i]->key);
-            return NULL;
+            return json_fail(patch, error, "a list of %zu has no item \"%.100s\"; items count from 0", list->count,
+                             patch->children[i]->key);
         }
         if (index == list->count) {
             json_append(arena, list, NULL, json_new(arena, JSON_NULL, patch->place));
         }
         list->children[index] = patch->children[i];
     }
-    if (list) {
-        *list = (Json){.type = JSON_ARRAY,
-                       .place = patch->place,
-                       .parent = patch->parent,
-                       .key = patch->key,
-                       .index = patch->index,
-                       .count = list->count,
-                       .children = list->children};
+    patch->type = JSON_ARRAY;
+    patch->implied = false;
+    patch->count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        json_append(arena, patch, NULL, list->children[i]);
     }
-    return list;
+    return true;
+}
+
+// Only its field can say what an override meant. The value is the scene's own copy, and becomes what a file would hold.
+static bool settle_override(Arena *arena, const Field *field, Json *value, Error *error) {
+    size_t index = 0;
+    if (value->type == JSON_NUMBER && value->string && (field->type == FIELD_TEXT || field->type == FIELD_PATH)) {
+        value->type = JSON_STRING;
+    }
+    const bool patches = value->implied && value->count && override_index(value->children[0]->key, &index);
+    return !patches || patch_default(arena, field, value, error);
 }
 
 bool field_read(Arena *arena, const Field *field, const Json *value, void *target, Error *error) {
-    size_t index = 0;
-    if (value->implied && value->count && override_index(value->children[0]->key, &index) &&
-        field->type != FIELD_JSON) {
-        value = patch_default(arena, field, value, error);
-    }
-    if (!value || (field->type != FIELD_JSON && !variables_check(value, error))) {
+    if (field->type != FIELD_JSON &&
+        !(settle_override(arena, field, (Json *)value, error) && variables_check(value, error))) {
         return false;
     }
     if (!fits(field, value)) {

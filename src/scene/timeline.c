@@ -160,11 +160,13 @@ static bool could_mean(const ObjectType *type, const ActionFields *fields) {
     return verb;
 }
 
+// The camera, light and wind are meant only where none of the scene's own objects can be.
 static bool find_only(const Reader *reader, const ActionFields *fields, Entry *entry) {
     size_t takers = 0;
     for (size_t i = 0; i < reader->groups.count; i++) {
         const Group *const group = &reader->groups.items[i];
-        if (could_mean(group->type, fields)) {
+        const bool outranked = takers && entry->owner < reader->ids.count && group->first >= reader->ids.count;
+        if (!outranked && could_mean(group->type, fields)) {
             takers += group->count;
             entry->owner = group->first;
             entry->action.verb = type_verb(group->type, fields->verb);

@@ -84,7 +84,7 @@ static const ObjectType TOY = {
 };
 
 static const ObjectType AIR = {.name = "wind",
-                               .fields = TABLE(Paint, {FIELD(Paint, gloss, FIELD_NUMBER), .animated = true})};
+                               .fields = TABLE(Toy, {FIELD(Toy, position, FIELD_VEC3), .animated = true})};
 
 static const SceneRules RULES = {.types = (const ObjectType *const[]){&TOY, NULL},
                                  .wind = &AIR,
@@ -317,6 +317,13 @@ TEST(actions_are_scheduled) {
     assert_near(ticks_seconds(scene->marks[1].time), 2.5, 0);
 }
 
+TEST(the_wind_is_implied_only_when_no_object_could_be) {
+    load(TIMELINE("{'do': 'set', 'position': [0, 0, 0]}"));
+    assert_int_equal(scene->objects[0].actions.count, 1);
+    load(TIMELINE("{'do': 'set', 'position': [0, 0, 0]}"), "objects.t=null");
+    assert_int_equal(scene->wind.actions.count, 1);
+}
+
 TEST(bad_actions_are_named) {
     static const char *const CASES[][2] = {
         {TIMELINE("{}"), "timeline.0: 'do' is missing"},
@@ -389,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_shot_is_expanded_again_with_its_own_variables),
         cmocka_unit_test(overrides_reach_fields_that_the_file_lacks),
         cmocka_unit_test(actions_are_scheduled),
+        cmocka_unit_test(the_wind_is_implied_only_when_no_object_could_be),
         cmocka_unit_test(bad_actions_are_named),
         cmocka_unit_test(set_tweens_each_field_on_its_own_track),
         cmocka_unit_test(a_long_timeline_follows_a_plain_walk),
