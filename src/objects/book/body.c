@@ -12,6 +12,8 @@ static const double GUTTERS[] = {0.17, 0.17, 0.04}, OVERHANG = 0.032;
 // The bottom of a stack reaches further out than its top by this share of its height, up to this many widths.
 static const double SPLAY = 0.7, WIDEST_SPLAY = 0.02;
 
+static const double RAISED_SHADE = 0.13;
+
 // How far an outline may stray from the true curve, in pixels.
 static const double SAG = 0.12;
 
@@ -64,6 +66,12 @@ double body_lift(const BookView *view, int leaf, Vec2 flat, Vec3 place) {
     return (1 - dip_at(view, flat.x).depth) * height_toward(level, outward_from_spine(place, 0));
 }
 
+// Dark in the gutter, and a little where raised paper lies over the book, or white on white would have no outline.
+static Rgba shading(const BookView *view, Dip dip, Vec3 place, Vec3 facing) {
+    const double raised = MIN(place.z / (0.2 * view->book->block.size.x), 1) * facing.z * facing.z;
+    return color_bytes((Color){0.12, 0.09, 0.06, view->settings.gutter * dip.depth + RAISED_SHADE * raised});
+}
+
 // `margin` makes the leaf larger on its three free sides.
 static Mesh raised_mesh(const Body *body, const Curl *curl, Level level, double margin) {
     const BookView *const view = body->view;
@@ -80,7 +88,6 @@ static Mesh raised_mesh(const Body *body, const Curl *curl, Level level, double 
     Vec3f *const positions = ARENA_RAW(body->arena, Vec3f, 2 * count), *const normals = positions + count;
     Vec2f *const uvs = ARENA_RAW(body->arena, Vec2f, count);
     Rgba *const paint = ARENA_RAW(body->arena, Rgba, count);
-    const double shade = view->settings.material.unlit ? 0 : view->settings.gutter;
     curl_points(curl, plan.flat, count, places, facings);
     for (size_t i = 0; i < count; i++) {
         const Vec2 flat = plan.flat[i], outward = outward_from_spine(places[i], curl->angle);
@@ -92,9 +99,11 @@ static Mesh raised_mesh(const Body *body, const Curl *curl, Level level, double 
         positions[i] = vec3_narrow(vec3_add_scaled(places[i], lift, 1 - dip.depth));
         normals[i] = vec3_narrow(vec3_unit(vec3_sub(facings[i], tilt)));
         uvs[i] = (Vec2f){(float)uv.x, (float)uv.y};
-        paint[i] = color_bytes((Color){0.12, 0.09, 0.06, shade * dip.depth});
+        paint[i] = shading(view, dip, places[i], facings[i]);
     }
-    return (Mesh){count, plan.triangle_count, positions, normals, uvs, shade > 0 ? paint : NULL, plan.triangles};
+    return (Mesh){
+        count,         plan.triangle_count, positions, normals, uvs, view->settings.material.unlit ? NULL : paint,
+        plan.triangles};
 }
 
 Mesh body_leaf(const Body *body, int leaf, const Curl *curl, LeafFace face) {
@@ -106,22 +115,23 @@ Mesh body_leaf(const Body *body, int leaf, const Curl *curl, LeafFace face) {
 
 // Each side has vertices of its own, so that the corners stay sharp.
 Mesh body_rim(const Body *body, const Mesh *first, const Mesh *second) {
-    const uint32_t last = (uint32_t)first->vertex_count - 1;
-    const struct { uint32_t from, to, stride; } sides[] = {{0, last - 1, 2}, {last - 1, last, 1}, {1, last, 2}};
+    const int last = (int)first->vertex_count - 1;
+    const struct { int from, to, stride; } sides[] = {{0, last - 1, 2}, {last - 1, last, 1}, {last, 1, -2}};
     const size_t most = 2 * (first->vertex_count + 2);
     Vec3f *const positions = ARENA_RAW(body->arena, Vec3f, 2 * most), *const normals = positions + most;
     Vec2f *const uvs = ARENA_RAW(body->arena, Vec2f, most);
     Triangle *const triangles = ARENA_RAW(body->arena, Triangle, most);
     Mesh rim = {.positions = positions, .normals = normals, .uvs = uvs, .triangles = triangles};
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        for (uint32_t vertex = sides[side].from; vertex <= sides[side].to; vertex += sides[side].stride) {
+        for (int vertex = sides[side].from; vertex != sides[side].to + sides[side].stride;
+             vertex += sides[side].stride) {
             const uint32_t here = (uint32_t)rim.vertex_count;
             positions[here] = first->positions[vertex];
             positions[here + 1] = second->positions[vertex];
             uvs[here] = first->uvs[vertex];
             uvs[here + 1] = second->uvs[vertex];
             rim.vertex_count += 2;
-            if (vertex > sides[side].from) {
+            if (vertex != sides[side].from) {
                 triangles[rim.triangle_count++] = (Triangle){{here - 2, here + 1, here}};
                 triangles[rim.triangle_count++] = (Triangle){{here - 2, here - 1, here + 1}};
             }
@@ -158,5 +168,12 @@ Mesh body_stack(const Body *body, bool left) {
     const double splay =
         block->paper == PAPER_BOARD ? 0 : view->bound * MIN(SPLAY * (high - low), WIDEST_SPLAY * block->size.x);
     const Mesh top = stack_surface(body, left, high, 0), bottom = stack_surface(body, left, low, splay);
-    return body_rim(body, &top, &bottom);
+    Mesh sides = left ? body_rim(body, &bottom, &top) : body_rim(body, &top, &bottom);
+    // The edges of many leaves scatter light much as the leaves' faces do.
+    Vec3f *const normals = ARENA_RAW(body->arena, Vec3f, sides.vertex_count);
+    for (size_t i = 0; i < sides.vertex_count; i++) {
+        normals[i] = vec3_narrow(vec3_unit(vec3_add((Vec3){0, 0, 1.5}, vec3_widen(sides.normals[i]))));
+    }
+    sides.normals = normals;
+    return sides;
 }

@@ -16,7 +16,8 @@ typedef enum LeafFace { FACE_SHEET, FACE_FRONT, FACE_BACK } LeafFace;
 // A thin leaf is one sheet. A board has a front and a back, and both are wound as its front is.
 Mesh body_leaf(const Body *body, int leaf, const Curl *curl, LeafFace face);
 
-// The three open sides between two meshes of unbent leaves. Its uvs are those of their borders.
+// The three open sides between two unbent meshes, facing outward when the first is in front of the second. Its uvs
+// are those of their borders.
 Mesh body_rim(const Body *body, const Mesh *first, const Mesh *second);
 
 // The sides of the resting leaves on the left or right, without a board beneath them. v is the height in widths.

@@ -42,6 +42,9 @@ typedef struct BookView {
 
 BookView book_view(const Object *object, Ticks time);
 
+// The first page that is not yet turned. It is fractional while leaves are in the air.
+double book_open_page(const BookView *view);
+
 // For any leaf, resting or not.
 Curl book_curl(const BookView *view, int leaf);
 

@@ -4,7 +4,7 @@
 // The edges' texture has this many lines to a width, and the look ahead for pages goes this many frames.
 enum { EDGE_LINES = 256, FRAMES_AHEAD = 48 };
 
-static const double PLASTIC_SPECULAR = 0.45;
+static const double PLASTIC_SPECULAR = 0.45, SLIDING_SHADE = 0.1;
 
 static const Vec2f CARD_UVS[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 static const Vec3f CARD_CORNERS[] = {{-0.5F, -0.5F, 0}, {0.5F, -0.5F, 0}, {0.5F, 0.5F, 0}, {-0.5F, 0.5F, 0}};
@@ -82,6 +82,11 @@ static void draw_piece(Book *book, const Body *body, const Piece *piece, DrawLis
                      .back = side_surface(book, view, piece, 1)};
     if (piece->loose) {
         const Vec3 size = {book->block.page_size.x, book->block.page_size.y, 1};
+        // White pages that slide over each other would have no outlines, so every other one is shaded on its way.
+        const double sliding = maths_smoothstep(4 * MIN(view->loose, 1 - view->loose));
+        const int from_open = abs(2 * piece->pages[0] + 1 - 2 * (int)round(book_open_page(view))) / 2;
+        const Color shadow = {0, 0, 0, item.front.color.a};
+        item.front.color = color_lerp(item.front.color, shadow, from_open % 2 * SLIDING_SHADE * sliding);
         item.mesh = CARD;
         item.pose =
             (Pose){pose_apply(view->pose, piece->centre), view->pose.rotation, vec3_mul(view->pose.scale, size)};

@@ -90,7 +90,7 @@ CurlSwing gesture_swing(const Gesture *gesture, Ticks time) {
     }
     const double rush =
         time > gesture->hurried ? (double)(time - gesture->hurried) / (double)(gesture->ends - gesture->hurried) : 0;
-    const double skipped = rush * rush * (double)(sampled_until(gesture) - gesture->ends);
+    const double skipped = maths_smoothstep(rush) * (double)(sampled_until(gesture) - gesture->ends);
     const double place = ticks_seconds(time - gesture->action->start + (Ticks)skipped) * STEPS_PER_SECOND;
     const size_t before = MIN((size_t)place, last);
     return curl_swing_lerp(gesture->samples.items[before], gesture->samples.items[MIN(before + 1, last)],

@@ -55,7 +55,7 @@ static void draw_finger(const BookView *view, DrawList *list) {
     held.z += body_lift(view, leaves->held_leaf, leaves->held, held);
     const Vec3 point = pose_apply(view->block_pose, held);
     const Vec3 finger = pose_apply(view->block_pose, (Vec3){leaves->finger.x, leaves->finger.y, held.z});
-    const Color color = COLOR_HEX(0xff6a2b), faint = {color.r, color.g, color.b, 0.5};
+    const Color color = COLOR_HEX(0xf0148c), faint = {color.r, color.g, color.b, 0.5};
     draw_list_add_line(list, (DrawLine){finger, finger, faint, 0.075, true});
     draw_list_add_line(list, (DrawLine){finger, point, color, 0.004, true});
     draw_list_add_line(list, (DrawLine){point, point, color, 0.018, true});

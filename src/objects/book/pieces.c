@@ -94,7 +94,7 @@ static void list_loose(Book *book, const BookView *view, const Moment *moment) {
     const double share =
         CROWD_FRAMES * (double)moment->width * moment->height / next_power((double)book->pieces.count, 2);
     const double crowded = sqrt(share * block->page_size.y / block->page_size.x);
-    const double open = (block->layout == LAYOUT_SPREAD ? 2 : 1) * view->turned;
+    const double open = book_open_page(view);
     for (size_t i = 0; i < book->pieces.count; i++) {
         Piece *const piece = &book->pieces.items[i];
         const double seen = page_pixels(view, moment, (Vec3){piece->centre.x, piece->centre.y, 0});

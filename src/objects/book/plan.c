@@ -11,8 +11,8 @@ enum { MOST_DRAG_SECONDS = 3600, MOST_DRAGS = 10000 };
 // A finger on the other side of the spine leaves a falling leaf alone once it has only this much of its turn to go.
 static const double AS_GOOD_AS_LANDED = 0.1;
 
-// A leaf that is still falling when the next one starts lands within this share of that one's time.
-static const double LANDING_SHARE = 0.3;
+// A leaf that is still falling when a turn starts lands within this share of the next leaf's flight.
+static const double LANDING_SHARE = 0.5;
 
 // A drag or a turn: the one with an action.
 typedef struct Move {
@@ -49,10 +49,6 @@ static void include_leaves(Plan *plan, int first, int last, Ticks settles) {
     plan->summary.settles = settles;
 }
 
-static void make_way(Move *falling, Ticks time, Ticks next_flight) {
-    gesture_hurry(&falling->gesture, time, time + (Ticks)(LANDING_SHARE * (double)next_flight));
-}
-
 static bool fail_past_end(const Plan *plan, const Json *place, int wanted, Error *error) {
     const int spare = wanted < 0 ? plan->turned : plan->block->leaves - plan->turned;
     return json_fail(place, error, "cannot turn %s leaf: this needs %d, and %d of the book's %d %s %s",
@@ -84,7 +80,7 @@ static bool add_drag(Plan *plan, const Action *action, Error *error) {
         gesture.held = before->gesture.held;
         start = gesture_swing(&before->gesture, action->start);
     } else if (before) {
-        make_way(before, action->start, action->length);
+        gesture_hurry(&before->gesture, action->start, action_end(action));
     }
     if (gesture.leaf < 0 || gesture.leaf >= plan->block->leaves) {
         return fail_past_end(plan, json_nearest(action->source, "path"), backward ? -1 : 1, error);
@@ -116,7 +112,8 @@ static bool add_turn(Plan *plan, const Action *action, Error *error) {
     }
     const Riffle riffle = riffle_plan(plan->block, action, plan->turned, takes_over ? &from : NULL);
     if (before && !takes_over) {
-        make_way(before, action->start, riffle_flight(&riffle));
+        const Ticks allowed = (Ticks)(LANDING_SHARE * (double)riffle_flight(&riffle));
+        gesture_hurry(&before->gesture, action->start, action->start + allowed);
     }
     plan->turned += leaves;
     include_leaves(plan, riffle.first, plan->turned - (leaves > 0), action_end(action));

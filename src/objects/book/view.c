@@ -29,6 +29,10 @@ BookView book_view(const Object *object, Ticks time) {
     return view;
 }
 
+double book_open_page(const BookView *view) {
+    return (view->book->block.layout == LAYOUT_SPREAD ? 2 : 1) * view->turned;
+}
+
 Curl book_curl(const BookView *view, int leaf) {
     const Leaves *const leaves = &view->leaves;
     if (leaf < leaves->left || leaf >= leaves->right) {
@@ -90,7 +94,7 @@ static double grid_share(const BookView *view) {
 static Vec2 laid_out_place(const BookView *view, int page) {
     const Block *const block = &view->book->block;
     const double margin = (row_window(block) - 1) / 2.0;
-    const double open = block->layout == LAYOUT_SPREAD ? 2 * view->turned - 0.5 : view->turned;
+    const double open = book_open_page(view) - (block->layout == LAYOUT_SPREAD ? 0.5 : 0);
     const Vec2 in_row = {page - maths_clamp(open, margin, block->pages - 1 - margin), 0};
     const Counts grid = grid_counts(block);
     const int line = page / grid.x;
@@ -109,7 +113,7 @@ Vec3 book_page_place(const BookView *view, int page) {
     const double total = block_thickness_before(block, block->leaves);
     const double top = left ? block_thickness_before(block, leaf + 1) - (spread ? 0 : total)
                             : total - block_thickness_before(block, leaf);
-    const double depth = fabs(page + 0.25 - (spread ? 2 : 1) * view->turned);
+    const double depth = fabs(page + 0.25 - book_open_page(view));
     const double sinking = depth * MIN(2e-4, 0.1 / block->pages) * block->size.x;
     return (Vec3){place.x, place.y, top * (1 - view->loose) + (1e-3 * block->size.x - sinking)};
 }
