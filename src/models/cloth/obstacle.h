@@ -42,5 +42,5 @@ double obstacle_travel(const Obstacle *obstacle);
 Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit);
 
 // The least and the greatest clearance, in spans. The least leaves room for the curved surface that is drawn.
-#define OBSTACLE_FLAT_CLEARANCE 0.08
+#define OBSTACLE_FLAT_CLEARANCE 0.1
 #define OBSTACLE_MOST_CLEARANCE 0.6

@@ -10,9 +10,9 @@ static const struct {
     double specular, sheen;
 } FABRICS[] = {
     [FABRIC_COTTON] = {{0.15, 5000, 60, 0.028, 0.004, 0.5, 1.2}, 0.04, 0.15},
-    [FABRIC_SILK] = {{0.06, 3000, 15, 0.018, 0.002, 0.25, 1.2}, 0.55, 0.3},
+    [FABRIC_SILK] = {{0.06, 3000, 15, 0.021, 0.002, 0.25, 1.2}, 0.55, 0.3},
     [FABRIC_DENIM] = {{0.45, 20000, 500, 0.06, 0.01, 0.7, 1.2}, 0, 0.05},
-    [FABRIC_VELVET] = {{0.35, 8000, 70, 0.036, 0.01, 0.8, 1.2}, 0, 0.9},
+    [FABRIC_VELVET] = {{0.35, 8000, 50, 0.046, 0.01, 0.8, 1.2}, 0, 0.9},
 };
 
 #define FABRIC_NUMBER(member) .name = #member, .type = FIELD_NUMBER, .offset = offsetof(OwnFabric, numbers.member)

@@ -53,19 +53,46 @@ static const float *refine(const float *values, size_t width, Counts grid, int c
     return all;
 }
 
-// From the neighbours along the threads, so that the direction of the triangles' diagonals does not show.
-static const Vec3f *grid_normals(const Vec3f *points, Counts grid, Arena *arena) {
+// From the points a whole cell away along the threads, so that neither the cells nor their diagonals show.
+static const Vec3f *grid_normals(const Vec3f *points, Counts grid, int reach, Arena *arena) {
     Vec3f *const normals = ARENA_RAW(arena, Vec3f, (size_t)(grid.x * grid.y));
     for (int row = 0; row < grid.y; row++) {
         for (int column = 0; column < grid.x; column++) {
             const Vec3f *const here = &points[row * grid.x + column];
-            const Vec3 across = vec3_sub(vec3_widen(here[column + 1 < grid.x]), vec3_widen(here[-(column > 0)]));
-            const Vec3 up = vec3_sub(vec3_widen(here[row + 1 < grid.y ? grid.x : 0]), vec3_widen(here[row > 0 ? -grid.x : 0]));
+            const Vec3 across = vec3_sub(vec3_widen(here[MIN(reach, grid.x - 1 - column)]), vec3_widen(here[-MIN(reach, column)]));
+            const Vec3 up = vec3_sub(vec3_widen(here[MIN(reach, grid.y - 1 - row) * grid.x]), vec3_widen(here[-MIN(reach, row) * grid.x]));
             const Vec3 normal = vec3_cross(across, up);
             normals[here - points] = vec3_dot(normal, normal) > 0 ? vec3_narrow(vec3_unit(normal)) : (Vec3f){0, 0, 1};
         }
     }
     return normals;
+}
+
+// Takes a sixteenth of the fourth difference from a line of items. That removes a zigzag from one particle to the next,
+// which is the grid showing through in a tight fold, and leaves wider curves as they are.
+static void relax_line(const float *restrict from, int count, size_t width, float *restrict to) {
+    memcpy(to, from, (size_t)count * width * sizeof(float));
+    for (size_t middle = 1; middle + 1 < (size_t)count; middle++) {
+        const float before = middle > 1 ? 1 : 0, after = middle + 2 < (size_t)count ? 1 : 0; // The ends stay.
+#pragma omp simd
+        for (size_t i = middle * width; i < (middle + 1) * width; i++) {
+            const float bend = (from[i - width] - 2 * from[i] + from[i + width]) / 16;
+            to[i - width] -= before * bend;
+            to[i] += 2 * bend;
+            to[i + width] -= after * bend;
+        }
+    }
+}
+
+static const float *relax(const float *points, Counts grid, Arena *arena) {
+    const size_t row_width = 3 * (size_t)grid.x;
+    float *const rows = ARENA_RAW(arena, float, row_width * (size_t)grid.y);
+    float *const all = ARENA_RAW(arena, float, row_width * (size_t)grid.y);
+    for (size_t row = 0; row < (size_t)grid.y; row++) {
+        relax_line(points + row * row_width, grid.x, 3, rows + row * row_width);
+    }
+    relax_line(rows, grid.y, row_width, all);
+    return all;
 }
 
 static Rgba heat_color(double heat) {
@@ -79,8 +106,8 @@ static Rgba heat_color(double heat) {
 
 Mesh skin_mesh(Skin *skin, Counts grid, int cuts, const Vec3f *particles, const float *heat, Arena *arena) {
     Mesh mesh = skin_grid(skin, grid, cuts);
-    mesh.positions = (const Vec3f *)refine((const float *)particles, 3, grid, cuts, arena);
-    mesh.normals = grid_normals(mesh.positions, refined(grid, cuts), arena);
+    mesh.positions = (const Vec3f *)refine(relax((const float *)particles, grid, arena), 3, grid, cuts, arena);
+    mesh.normals = grid_normals(mesh.positions, refined(grid, cuts), cuts, arena);
     if (heat) {
         const float *const fine = refine(heat, 1, grid, cuts, arena);
         Rgba *const paint = ARENA_RAW(arena, Rgba, mesh.vertex_count);
