@@ -31,7 +31,8 @@ static Sheet *sheet_shaped(ClothDef def, Vec3 position, Quat rotation) {
     sheet->count = def.columns * def.rows;
     for (int i = 0; i < sheet->count; i++) {
         const int column = i % def.columns, row = i / def.columns;
-        const Vec3 flat = {(column / (def.columns - 1.0) - 0.5) * def.size.x, (row / (def.rows - 1.0) - 0.5) * def.size.y, 0};
+        const Vec3 flat = {(column / (def.columns - 1.0) - 0.5) * def.size.x,
+                           (row / (def.rows - 1.0) - 0.5) * def.size.y, 0};
         sheet->at[i] = def.positions ? def.positions[i] : vec3_add(position, quat_rotate(rotation, flat));
     }
     def.positions = sheet->at;
@@ -106,7 +107,8 @@ static Vec3 steady(const void *velocity, Vec3 place) {
 
 TEST(free_fall_is_exact_near_the_origin_and_far_from_it) {
     for (double far = 0; far < 1e5; far = far * 100 + 50) {
-        Sheet *const sheet = sheet_shaped((ClothDef){9, 8, {1, 1}, CHAIN, .substeps = 64}, (Vec3){far, far, far}, LEVEL);
+        Sheet *const sheet =
+            sheet_shaped((ClothDef){9, 8, {1, 1}, CHAIN, .substeps = 64}, (Vec3){far, far, far}, LEVEL);
         run(sheet, 120, EARTH, NULL, 0);
         const double n = 120 * 64, h = STEP / 64;
         assert_near(far - centre_of_mass(sheet).y, G * h * h * n * (n + 1) / 2, 1e-3);
@@ -167,7 +169,8 @@ TEST(a_cantilever_droops_by_its_bending_length_on_any_grid) {
         const double cell = 0.1 / (rows - 1.5);
         Fabric fabric = COTTON;
         fabric.bend = 0.15;
-        Sheet *const sheet = sheet_shaped((ClothDef){4, rows, {0.06, cell * (rows - 1)}, fabric, .substeps = 256}, NOWHERE, LEVEL);
+        Sheet *const sheet =
+            sheet_shaped((ClothDef){4, rows, {0.06, cell * (rows - 1)}, fabric, .substeps = 256}, NOWHERE, LEVEL);
         pin(sheet, 4 * (rows - 2), 1);
         run(sheet, 300, EARTH, NULL, 0);
         assert_near(-sheet->at[1].y / (1e-4 / (8 * 0.15 * 0.15 * 0.15)), 1, 0.05);
@@ -181,7 +184,8 @@ TEST(a_soft_fabric_stretches_alike_on_any_grid) {
         Fabric fabric = COTTON;
         fabric.stretch = 150;
         fabric.damping = 1;
-        Sheet *const sheet = sheet_shaped((ClothDef){side, side, {1, 1}, fabric, .substeps = 64}, NOWHERE, QUAT_IDENTITY);
+        Sheet *const sheet =
+            sheet_shaped((ClothDef){side, side, {1, 1}, fabric, .substeps = 64}, NOWHERE, QUAT_IDENTITY);
         pin(sheet, side * (side - 1), 1);
         double mean = 0; // Of a bounce that little damps.
         for (int step = 0; step < 300; step++) {
@@ -197,7 +201,8 @@ TEST(without_outside_forces_momentum_stays_and_energy_does_not_grow) {
     static Vec3 before[MOST];
     Fabric fabric = COTTON;
     fabric.drag = 0;
-    Sheet *const sheet = sheet_shaped((ClothDef){21, 20, {1, 1}, fabric, .stir = 1, .meets_cloth = true}, NOWHERE, LEVEL);
+    Sheet *const sheet =
+        sheet_shaped((ClothDef){21, 20, {1, 1}, fabric, .stir = 1, .meets_cloth = true}, NOWHERE, LEVEL);
     cloth_hold(sheet->cloth, &(ClothPin){0, vec3_add(sheet->at[0], (Vec3){-0.004, 0.004, 0})}, 1);
     run(sheet, 1, NOWHERE, NULL, 0);
     cloth_hold(sheet->cloth, NULL, 0);
@@ -252,7 +257,8 @@ static double volume(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
 
 static bool pierces(Vec3 p, Vec3 q, Vec3 a, Vec3 b, Vec3 c) {
     const double first = volume(p, q, a, b);
-    return volume(a, b, c, p) * volume(a, b, c, q) < -1e-18 && first * volume(p, q, b, c) > 0 && first * volume(p, q, c, a) > 0;
+    return volume(a, b, c, p) * volume(a, b, c, q) < -1e-18 && first * volume(p, q, b, c) > 0 &&
+           first * volume(p, q, c, a) > 0;
 }
 
 // By brute force: how many threads of `a` pass through triangles of `b`.
@@ -290,8 +296,10 @@ TEST(a_sheet_dropped_on_its_edge_piles_up_without_passing_through_itself) {
 
 // Steps two unlike sheets onto a ball, and a third far away, in wind; returns a hash of all three.
 static uint64_t drop_three(int steps, int *crossed) {
-    const Obstacle obstacles[] = {floor_at(-0.5), still(OBSTACLE_SPHERE, (Vec3){0.25, 0.25, 0.25}, (Vec3){0, -0.25, 0}, LEVEL)};
-    Sheet *const sheets[] = {square(24, COTTON, (Vec3){0, 0.1, 0}, LEVEL), square(13, COTTON, (Vec3){3, 0.2, 0}, QUAT_IDENTITY),
+    const Obstacle obstacles[] = {floor_at(-0.5),
+                                  still(OBSTACLE_SPHERE, (Vec3){0.25, 0.25, 0.25}, (Vec3){0, -0.25, 0}, LEVEL)};
+    Sheet *const sheets[] = {square(24, COTTON, (Vec3){0, 0.1, 0}, LEVEL),
+                             square(13, COTTON, (Vec3){3, 0.2, 0}, QUAT_IDENTITY),
                              square(19, COTTON, (Vec3){0.1, 0.3, 0.05}, LEVEL)};
     Cloth *const cloths[] = {sheets[0]->cloth, sheets[1]->cloth, sheets[2]->cloth};
     pin(sheets[1], 12 * 13, 12);
@@ -343,8 +351,8 @@ static Shell *cube_shell(double half) {
     for (int i = 0; i < 8; i++) {
         corners[i] = vec3_narrow(box_corner((Box){{-half, -half, -half}, {half, half, half}}, i));
     }
-    static const uint32_t TRIANGLES[] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2,
-                                         7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 0, 1, 2, 2, 2};
+    static const uint32_t TRIANGLES[] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 6, 7,
+                                         2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 0, 1, 2, 2, 2};
     return shell_create(corners, TRIANGLES, 14); // The last two have no area.
 }
 
@@ -352,7 +360,8 @@ TEST(cloth_clears_every_shape_and_comes_to_rest) {
     Shell *const shell = cube_shell(0.2);
     for (int shape = OBSTACLE_SPHERE; shape <= OBSTACLE_SHELL; shape++) {
         const Quat turned = quat_about((Vec3){0, 1, 0}, 0.3);
-        Obstacle obstacles[] = {still((ObstacleShape)shape, (Vec3){0.2, 0.2, 0.2}, (Vec3){0, 0.2, 0}, turned), floor_at(0)};
+        Obstacle obstacles[] = {still((ObstacleShape)shape, (Vec3){0.2, 0.2, 0.2}, (Vec3){0, 0.2, 0}, turned),
+                                floor_at(0)};
         obstacles[0].shell = shell;
         Obstacle judge = obstacles[0];
         judge.shape = shape == OBSTACLE_SHELL ? OBSTACLE_BOX : judge.shape;
@@ -372,10 +381,12 @@ TEST(cloth_clears_every_shape_and_comes_to_rest) {
 TEST(a_shell_is_as_far_as_the_box_that_it_bounds) {
     Shell *const shell = cube_shell(0.5);
     const Pose pose = {{1, 2, 3}, quat_about(vec3_unit((Vec3){1, 2, 3}), 1), {1, 0.3, 2}};
-    const Obstacle box = {OBSTACLE_BOX, {0.5, 0.5, 0.5}, NULL, pose, pose}, mesh = {OBSTACLE_SHELL, {0}, shell, pose, pose};
+    const Obstacle box = {OBSTACLE_BOX, {0.5, 0.5, 0.5}, NULL, pose, pose},
+                   mesh = {OBSTACLE_SHELL, {0}, shell, pose, pose};
     for (uint64_t i = 0; i < 2000; i++) {
         const Vec3 point = {3 * hash_noise(1, i) - 0.5, 3 * hash_noise(2, i) + 0.5, 3 * hash_noise(3, i) + 1.5};
-        const Nearest exact = obstacle_nearest(&box, &pose, point, 0.1, 9), found = obstacle_nearest(&mesh, &pose, point, 0.1, 9);
+        const Nearest exact = obstacle_nearest(&box, &pose, point, 0.1, 9),
+                      found = obstacle_nearest(&mesh, &pose, point, 0.1, 9);
         assert_near(found.distance, fabs(exact.distance), 1e-12);
         assert_near(vec3_dot(found.normal, exact.normal), copysign(1, exact.distance), 1e-9);
     }

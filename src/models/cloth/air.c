@@ -11,7 +11,13 @@ static const double AIR_DENSITY = 1.225;
 static const double CREEPING_SPEED = 0.5;
 
 // Wind along the sheet pulls it with this share of the broadside drag, through flutter too fine for any grid.
-static const double SKIN_DRAG = 0.05;
+static const double SKIN_DRAG = 0.035;
+
+// Cloth that lies against a solid or in a bunch feels this share of the wind. Otherwise every layer would catch it all.
+static const float SHELTERED = 0.3F;
+
+// How much of the way to being sheltered or exposed a particle goes in a step.
+static const float SHELTER_RATE = 0.08F;
 
 // Where a particle lies between the samples along one side.
 typedef struct Between {
@@ -29,17 +35,42 @@ static Vec3f mix(Vec3f a, Vec3f b, float fraction) {
     return vec3f_add_scaled(a, vec3f_sub(b, a), fraction);
 }
 
+// Goes by the contacts of the last step. It borrows `push`, which the next step fills afresh.
+static void find_exposure(Cloth *cloth) {
+    float *const target = cloth->push.x;
+    const Touches *const touches = &cloth->touches[0];
+    for (int slot = 0; slot < cloth->slots; slot++) {
+        const Vec3f normal = touches->any ? vectors_get(touches->normal, slot) : (Vec3f){0, 0, 0};
+        target[slot] = 1 - (1 - SHELTERED) * vec3f_dot(normal, normal);
+    }
+    for (size_t run = 0, i = 0; run < cloth->runs.count; run++) {
+        for (; i < cloth->runs.items[run].end; i++) {
+            const SlotPair pair = cloth->pairs.items[i];
+            target[pair.own] = target[cloth->runs.items[run].other == cloth ? pair.other : pair.own] = SHELTERED;
+        }
+    }
+    for (int slot = 0; slot < cloth->slots; slot++) {
+        cloth->exposure[slot] += SHELTER_RATE * (target[slot] - cloth->exposure[slot]);
+        target[slot] = 0;
+    }
+}
+
 void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 place), const void *context) {
     const int across = MIN(cloth->columns, LATTICE), up = MIN(cloth->rows, LATTICE);
     Vec3f samples[LATTICE][LATTICE] = {0};
     for (int i = 0; i < across * up; i++) {
-        const int column = i % across * (cloth->columns - 1) / (across - 1), row = i / across * (cloth->rows - 1) / (up - 1);
+        const int column = i % across * (cloth->columns - 1) / (across - 1),
+                  row = i / across * (cloth->rows - 1) / (up - 1);
         const Vec3 velocity = velocity_at(context, sheet_place(cloth, sheet_slot(cloth, column, row)));
         const double speed = vec3_length(velocity), capped = MIN(speed, CLOTH_FASTEST_WIND);
         samples[i % across][i / across] = vec3_narrow(vec3_scale(velocity, speed > 0 ? capped / speed : 0));
         cloth->wind_speed = MAX(cloth->wind_speed, capped);
     }
-    for (int column = 0; cloth->wind_speed > 0 && column < cloth->columns; column++) {
+    if (cloth->wind_speed == 0) {
+        return;
+    }
+    find_exposure(cloth);
+    for (int column = 0; column < cloth->columns; column++) {
         const Between sideways = between(column, cloth->columns, across);
         Vec3f line[LATTICE] = {0};
         for (int i = 0; i < up; i++) {
@@ -48,7 +79,8 @@ void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 plac
         for (int row = 0; row < cloth->rows; row++) {
             const Between upward = between(row, cloth->rows, up);
             const Vec3f velocity = mix(line[upward.sample], line[upward.sample + 1], upward.fraction);
-            vectors_set(cloth->wind, sheet_slot(cloth, column, row), velocity);
+            const int32_t slot = sheet_slot(cloth, column, row);
+            vectors_set(cloth->wind, slot, vec3f_scale(velocity, cloth->exposure[slot]));
         }
     }
 }

@@ -44,7 +44,8 @@ Pose obstacle_pose(const Obstacle *obstacle, double fraction) {
 
 double obstacle_travel(const Obstacle *obstacle) {
     const bool searched = obstacle->shape == OBSTACLE_SHELL && obstacle->shell->tree.count > 0;
-    const Box box = searched ? obstacle->shell->tree.nodes[0].box : (Box){vec3_scale(obstacle->half_size, -1), obstacle->half_size};
+    const Box box =
+        searched ? obstacle->shell->tree.nodes[0].box : (Box){vec3_scale(obstacle->half_size, -1), obstacle->half_size};
     double travel = 0;
     for (int corner = 0; corner < 8; corner++) {
         const Vec3 point = box_corner(box, corner);
@@ -175,11 +176,12 @@ static Nearest nearest_on_shell(const Shell *shell, Vec3 point, Vec3 scale, doub
 Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit) {
     const Vec3 local = quat_rotate(quat_inverse(pose->rotation), vec3_sub(point, pose->position));
     const Vec3 half = vec3_mul(obstacle->half_size, pose->scale);
-    Nearest nearest = obstacle->shape == OBSTACLE_PLANE      ? nearest_on_plane(local, half, span)
-                      : obstacle->shape == OBSTACLE_SPHERE   ? nearest_on_sphere(local, half.x, span)
-                      : obstacle->shape == OBSTACLE_BOX      ? nearest_on_box(local, half, span)
-                      : obstacle->shape == OBSTACLE_CYLINDER ? nearest_on_cylinder(local, half, span)
-                                                       : nearest_on_shell(obstacle->shell, local, pose->scale, span, limit);
+    Nearest nearest = obstacle->shape == OBSTACLE_PLANE    ? nearest_on_plane(local, half, span)
+                      : obstacle->shape == OBSTACLE_SPHERE ? nearest_on_sphere(local, half.x, span)
+                      : obstacle->shape == OBSTACLE_BOX    ? nearest_on_box(local, half, span)
+                      : obstacle->shape == OBSTACLE_CYLINDER
+                          ? nearest_on_cylinder(local, half, span)
+                          : nearest_on_shell(obstacle->shell, local, pose->scale, span, limit);
     nearest.normal = quat_rotate(pose->rotation, nearest.normal);
     return nearest;
 }

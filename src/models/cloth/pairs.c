@@ -25,7 +25,8 @@ INLINE uint32_t is_pair(const Tile *a, const Tile *b, const Search *search, int 
 }
 
 // For each lane of `a`, a bit for each lane of `b`.
-WIDE_KERNEL(compare_tiles, (const Tile *a, const Tile *b, Search search, uint32_t *restrict found), (a, b, search, found)) {
+WIDE_KERNEL(compare_tiles, (const Tile *a, const Tile *b, Search search, uint32_t *restrict found),
+            (a, b, search, found)) {
 #pragma omp simd
     for (int own = 0; own < LANES; own++) {
         uint32_t bits = 0;
@@ -125,7 +126,8 @@ void pairs_resolve(Cloth *cloth) {
         const Vectors own = cloth->position, others = other->position;
         for (const size_t end = cloth->runs.items[run].end; i < end; i++) {
             const SlotPair pair = cloth->pairs.items[i];
-            const Vec3f apart = vec3f_add(vec3f_sub(vectors_get(own, pair.own), vectors_get(others, pair.other)), shift);
+            const Vec3f apart =
+                vec3f_add(vec3f_sub(vectors_get(own, pair.own), vectors_get(others, pair.other)), shift);
             if (vec3f_dot(apart, apart) < contact.thickness * contact.thickness) {
                 separate(&contact, pair, apart);
             }

@@ -68,7 +68,8 @@ void pins_move(Cloth *cloth, double fraction) {
         const Vec3f place = vec3_narrow(vec3_sub(vec3_lerp(pin->from, pin->to, fraction), cloth->origin));
         vectors_set(cloth->position, pin->slot, place);
         vectors_set(cloth->guess, pin->slot, place);
-        vectors_set(cloth->motion, pin->slot, vec3_narrow(vec3_scale(vec3_sub(pin->to, pin->from), 1.0 / cloth->substeps)));
+        vectors_set(cloth->motion, pin->slot,
+                    vec3_narrow(vec3_scale(vec3_sub(pin->to, pin->from), 1.0 / cloth->substeps)));
         pin->from = fraction == 1 ? pin->to : pin->from;
     }
     if (cloth->pins_move && cloth->pins.count > 0) {

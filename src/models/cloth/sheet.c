@@ -20,7 +20,8 @@ Vectors sheet_vectors(Cloth *cloth) {
 // A particle on a border stands for half as much cloth.
 float sheet_free_weight(const Cloth *cloth, uint32_t particle) {
     const int column = (int)particle % cloth->columns, row = (int)particle / cloth->columns;
-    return (column == 0 || column == cloth->columns - 1 ? 2.0F : 1.0F) * (row == 0 || row == cloth->rows - 1 ? 2.0F : 1.0F);
+    return (column == 0 || column == cloth->columns - 1 ? 2.0F : 1.0F) *
+           (row == 0 || row == cloth->rows - 1 ? 2.0F : 1.0F);
 }
 
 // A few waves across the sheet, the same for any grid. Each has whole periods, so they carry no momentum.
@@ -36,10 +37,12 @@ static double ripple(double u, double v) {
 static void place_particles(Cloth *cloth, const ClothDef *def) {
     const Vec3 *const start = def->positions;
     const int columns = def->columns, count = columns * def->rows;
-    const Vec3 normal = vec3_unit(vec3_cross(vec3_sub(start[columns - 1], start[0]), vec3_sub(start[columns], start[0])));
+    const Vec3 normal =
+        vec3_unit(vec3_cross(vec3_sub(start[columns - 1], start[0]), vec3_sub(start[columns], start[0])));
     cloth->origin = start[def->rows / 2 * columns + columns / 2];
     for (int slot = 0; slot < cloth->slots; slot++) {
         cloth->weight[slot] = -1;
+        cloth->exposure[slot] = 1;
     }
     for (int particle = 0; particle < count; particle++) {
         const int column = particle % columns, row = particle / columns;
@@ -75,6 +78,7 @@ Cloth *cloth_create(const ClothDef *def) {
     cloth->push = sheet_vectors(cloth);
     cloth->wind = sheet_vectors(cloth);
     cloth->weight = sheet_floats(cloth);
+    cloth->exposure = sheet_floats(cloth);
     place_particles(cloth, def);
     tiles_create(cloth);
     return cloth;

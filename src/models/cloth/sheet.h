@@ -14,7 +14,7 @@
 
 enum {
     PLANES = 4,
-    LANES = 16,   // Loops run over multiples of this.
+    LANES = 16,    // Loops run over multiples of this.
     TILE_SIDE = 4, // A tile fills the lanes.
     TOUCH_LAYERS = 2,
     SUBSTEPS_PER_ROUND = 4, // The air and the damping are worked out once in a round.
@@ -95,11 +95,12 @@ struct Cloth {
     int32_t *anchor_slot;
 
     Vectors wind;
+    float *exposure;   // The share of the wind that reaches a particle.
     double wind_speed; // The greatest so far.
 
     Touches touches[TOUCH_LAYERS];
     size_t obstacles_seen;
-    bool touches_expire; // They were made for moving obstacles, or for another origin.
+    bool touches_expire;              // They were made for moving obstacles, or for another origin.
     double touch_travel, pair_travel; // How far anything may have moved since each was found.
 
     Tile *tiles;

@@ -65,9 +65,11 @@ static void touch_obstacle(Cloth *cloth, const Meeting *meeting) {
     const BoxTree *const tree = &cloth->tile_tree;
     for (uint32_t i = 0; i < tree->count;) {
         const BoxNode *const node = &tree->nodes[i];
-        const double limit = vec3_length(box_size(node->box)) / 2 + OBSTACLE_MOST_CLEARANCE * cloth->span + meeting->ahead;
+        const double limit =
+            vec3_length(box_size(node->box)) / 2 + OBSTACLE_MOST_CLEARANCE * cloth->span + meeting->ahead;
         const Vec3 centre = vec3_add(cloth->origin, box_centre(node->box));
-        const bool near = obstacle_nearest(meeting->obstacle, &meeting->pose, centre, cloth->span, limit).distance < limit;
+        const bool near =
+            obstacle_nearest(meeting->obstacle, &meeting->pose, centre, cloth->span, limit).distance < limit;
         for (int lane = 0; near && node->end == i + 1 && lane < LANES; lane++) {
             const int32_t slot = cloth->tiles[node->item].slot[lane];
             if (slot >= 0 && cloth->weight[slot] > 0) {
@@ -92,7 +94,8 @@ void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double a
     cloth->obstacles_seen = step->obstacle_count;
     for (size_t i = 0; i < step->obstacle_count; i++) {
         const Obstacle *const obstacle = &step->obstacles[i];
-        const Meeting meeting = {obstacle, obstacle_pose(obstacle, fraction), obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps),
+        const Meeting meeting = {obstacle, obstacle_pose(obstacle, fraction),
+                                 obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps),
                                  obstacle_travel(obstacle) > 0, ahead};
         cloth->touches_expire |= meeting.moves;
         tiles_update(cloth);
@@ -108,7 +111,8 @@ INLINE void resolve_touch(const Cloth *cloth, const Touches *touches, float fric
     const Vec3f corrected = vec3f_sub(place, vectors_get(cloth->guess, slot));
     const Vec3f moved = vec3f_sub(vec3f_add(vectors_get(cloth->motion, slot), corrected), slide);
     const Vec3f sliding = vec3f_add_scaled(moved, normal, -vec3f_dot(moved, normal));
-    const Vec3f change = vec3f_add_scaled(vec3f_scale(normal, pressed), sliding, -sheet_grip(sliding, pressed, friction));
+    const Vec3f change =
+        vec3f_add_scaled(vec3f_scale(normal, pressed), sliding, -sheet_grip(sliding, pressed, friction));
     touches->level[slot] = level;
     vectors_set(cloth->position, slot, vec3f_add(place, change));
 }
@@ -135,7 +139,8 @@ static bool straddles(const Cloth *cloth, const Obstacle *obstacle, Nearest firs
     if (cloth->weight[slot] <= 0) {
         return false;
     }
-    const Nearest second = obstacle_nearest(obstacle, &obstacle->from, sheet_place(cloth, slot), cloth->span, cloth->span);
+    const Nearest second =
+        obstacle_nearest(obstacle, &obstacle->from, sheet_place(cloth, slot), cloth->span, cloth->span);
     return vec3_dot(first.normal, second.normal) < -0.9 && first.distance + second.distance < cloth->span;
 }
 
@@ -143,9 +148,11 @@ bool cloth_is_caught(const Cloth *cloth, const Obstacle *obstacle) {
     for (int row = 0; row < cloth->rows; row++) {
         for (int column = 0; column < cloth->columns; column++) {
             const int32_t slot = sheet_slot(cloth, column, row);
-            const Nearest nearest = obstacle_nearest(obstacle, &obstacle->from, sheet_place(cloth, slot), cloth->span, cloth->span);
+            const Nearest nearest =
+                obstacle_nearest(obstacle, &obstacle->from, sheet_place(cloth, slot), cloth->span, cloth->span);
             if (cloth->weight[slot] > 0 && nearest.distance < cloth->span &&
-                (nearest.distance < -2 * cloth->span || straddles(cloth, obstacle, nearest, sheet_slot(cloth, column + 1, row)) ||
+                (nearest.distance < -2 * cloth->span ||
+                 straddles(cloth, obstacle, nearest, sheet_slot(cloth, column + 1, row)) ||
                  straddles(cloth, obstacle, nearest, sheet_slot(cloth, column, row + 1)))) {
                 return true;
             }

@@ -7,8 +7,11 @@
 // Bending is a force, which is stable while the sum of its two rates stays under this.
 static const double MOST_BENDING = 0.08;
 
-// The least mean square of a cell's diagonals, as a share of that at rest.
-static const float SHORTEST_DIAGONALS = 0.94F;
+// How much twisting may take from the mean square of a cell's diagonals, as a share of its area.
+static const double MOST_TWIST = 0.12;
+
+// The sine of the skew at which threads jam against each other.
+static const double JAMMING_SINE = 0.3;
 
 // Returns the bits of the motion's square: as integers they keep their order, put NaN on top and vectorise.
 INLINE int32_t advance_particle(const Cloth *cloth, ptrdiff_t slot) {
@@ -54,13 +57,20 @@ typedef struct Thread {
     float compliance; // XPBD's, over the substep squared and in units of a particle's weight.
 } Thread;
 
+typedef struct Angle {
+    float least_mean; // Of the squares of a cell's diagonals.
+    float most_lean;  // Half their difference.
+    float compliance;
+} Angle;
+
 // The cells that start in one plane.
 typedef struct Cells {
     Vectors position;
     const float *weight;
     ptrdiff_t corner[4]; // Bottom left, bottom right, top left, top right.
     ptrdiff_t count;
-    Thread weft, warp, diagonal;
+    Thread weft, warp;
+    Angle angle;
 } Cells;
 
 // (l^2 - r^2) / (l^2 + r^2) equals (l - r) / l to first order and needs no root (Jakobsen, 2001).
@@ -75,16 +85,23 @@ INLINE void keep_length(Particle *a, Particle *b, Thread thread) {
     b->place = vec3f_add_scaled(b->place, along, -pull * b->weight);
 }
 
+// x where that is negative, and otherwise 0.
+INLINE float negative_part(float x) {
+    return 0.5F * (x - fabsf(x));
+}
+
 // Keeps the two diagonals equal. Fixing their lengths instead would stop a cell from twisting, and the sheet would
-// crease like paper. Twisting shortens both, and is stopped only where the cell would start to fold shut.
-INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, Thread diagonal) {
+// crease like paper. Only a cell that is about to close up, by twisting or by skewing, is stopped outright.
+INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, Angle angle) {
     const Vec3f rising = vec3f_sub(d->place, a->place), falling = vec3f_sub(c->place, b->place);
     const float rising_square = vec3f_dot(rising, rising), falling_square = vec3f_dot(falling, falling);
     const float give = rising_square * fabsf(a->weight + d->weight) + falling_square * fabsf(b->weight + c->weight);
-    const float whole = sheet_presence(MIN(a->weight, d->weight)), mean = 0.5F * (rising_square + falling_square);
-    const float skew = whole * (mean - falling_square) / (give + diagonal.compliance);
-    const float short_by = mean - SHORTEST_DIAGONALS * diagonal.rest_square;
-    const float twist = whole * (short_by - fabsf(short_by)) / (2 * give + 4 * diagonal.rest_square);
+    const float whole = sheet_presence(MIN(a->weight, d->weight));
+    const float mean = 0.5F * (rising_square + falling_square), lean = mean - falling_square;
+    const float firm = whole / (give + 2 * angle.least_mean);
+    const float jammed = negative_part(lean + angle.most_lean) - negative_part(angle.most_lean - lean);
+    const float skew = whole * (lean - jammed) / (give + angle.compliance) + firm * jammed;
+    const float twist = firm * negative_part(mean - angle.least_mean);
     a->place = vec3f_add_scaled(a->place, rising, (twist + skew) * a->weight);
     d->place = vec3f_add_scaled(d->place, rising, -(twist + skew) * d->weight);
     b->place = vec3f_add_scaled(b->place, falling, (twist - skew) * b->weight);
@@ -92,13 +109,14 @@ INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, Thre
 }
 
 INLINE Particle load_corner(const Cells *cells, int corner, ptrdiff_t i) {
-    return (Particle){vectors_get(cells->position, cells->corner[corner] + i), cells->weight[cells->corner[corner] + i]};
+    return (Particle){vectors_get(cells->position, cells->corner[corner] + i),
+                      cells->weight[cells->corner[corner] + i]};
 }
 
 INLINE void constrain_cell(const Cells *cells, ptrdiff_t i, bool threads) {
     Particle a = load_corner(cells, 0, i), b = load_corner(cells, 1, i);
     Particle c = load_corner(cells, 2, i), d = load_corner(cells, 3, i);
-    keep_square(&a, &b, &c, &d, cells->diagonal);
+    keep_square(&a, &b, &c, &d, cells->angle);
     if (threads) {
         keep_length(&a, &b, cells->weft);
         keep_length(&c, &d, cells->weft);
@@ -134,7 +152,8 @@ static Cells cells_from(const Cloth *cloth, int column, int row) {
         .count = cloth->plane_slots + (row < 0 ? cloth->guard : 0),
         .weft = {(float)(cell.x * cell.x), (float)(inertia * cell.x * cell.x / cloth->fabric.stretch)},
         .warp = {(float)(cell.y * cell.y), (float)(inertia * cell.y * cell.y / cloth->fabric.stretch)},
-        .diagonal = {(float)(cloth->span * cloth->span), (float)(inertia * 4 * area * area / cloth->fabric.shear)},
+        .angle = {(float)(cloth->span * cloth->span - MOST_TWIST * area), (float)(2 * JAMMING_SINE * area),
+                  (float)(inertia * 4 * area * area / cloth->fabric.shear)},
     };
     for (int corner = 0; corner < 4; corner++) {
         cells.corner[corner] = sheet_slot(cloth, column + corner % 2, row + corner / 2);
@@ -160,8 +179,10 @@ typedef struct Run {
 // stretch (Bergou et al., "A Quadratic Bending Model for Inextensible Surfaces", 2006).
 INLINE Vec3f bending(const Cloth *cloth, const Run *run, const Run *crossing, ptrdiff_t i) {
     const float *const weight = cloth->weight + i;
-    const Vec3f p0 = vectors_get(cloth->position, run->slot[0] + i), p1 = vectors_get(cloth->position, run->slot[1] + i);
-    const Vec3f p2 = vectors_get(cloth->position, run->slot[2] + i), p3 = vectors_get(cloth->position, run->slot[3] + i);
+    const Vec3f p0 = vectors_get(cloth->position, run->slot[0] + i),
+                p1 = vectors_get(cloth->position, run->slot[1] + i);
+    const Vec3f p2 = vectors_get(cloth->position, run->slot[2] + i),
+                p3 = vectors_get(cloth->position, run->slot[3] + i);
     const Vec3f p4 = vectors_get(cloth->position, run->slot[4] + i);
     const Vec3f before = vec3f_sub(p2, p1), after = vec3f_sub(p3, p2);
     const float sides = sheet_presence(weight[crossing->slot[1]]) + sheet_presence(weight[crossing->slot[3]]);

@@ -29,7 +29,10 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     object->viewpoint = reach_viewpoint(rig, stage);
     state->count = (size_t)(rig->grid.x * rig->grid.y);
     state->positions = NEW_ARRAY(Vec3, state->count);
-    rig_place_all(rig, state->positions);
+    rig_pose(rig, 0);
+    for (uint32_t particle = 0; particle < state->count; particle++) {
+        state->positions[particle] = rig_place(rig, particle);
+    }
     state->cloth = cloth_create(&(ClothDef){.columns = rig->grid.x,
                                             .rows = rig->grid.y,
                                             .size = rig->size,
@@ -82,20 +85,23 @@ static bool step(Object *const *objects, size_t count, const Step *step, Error *
     for (size_t i = 0; i < count; i++) {
         ClothState *const state = objects[i]->state;
         first->batch.items[i] = state->cloth;
-        rig_hold(&state->rig, step->time, step->time + TICKS_PER_STEP);
+        rig_pose(&state->rig, step->time + TICKS_PER_STEP);
+        rig_hold(&state->rig, step->time);
         cloth_hold(state->cloth, state->rig.held.items, state->rig.held.count);
         cloth_blow(state->cloth, air_velocity, &step->wind);
         if (step->time == objects[i]->begins && !check_start(objects[i], scenery, error)) {
             return false;
         }
     }
-    cloth_step(first->batch.items, count,
-               &(ClothStep){STEP_SECONDS, step->stage->scene->gravity, scenery->obstacles.items, scenery->obstacles.count});
+    cloth_step(
+        first->batch.items, count,
+        &(ClothStep){STEP_SECONDS, step->stage->scene->gravity, scenery->obstacles.items, scenery->obstacles.count});
     for (size_t i = 0; i < count; i++) {
         if (!cloth_is_sound(first->batch.items[i])) {
-            return json_fail(objects[i]->def->source, error,
-                             "at %g s, the cloth \"%s\" moves too fast to simulate; check gravity and what moves its pins",
-                             ticks_seconds(step->time), objects[i]->def->id);
+            return json_fail(
+                objects[i]->def->source, error,
+                "at %g s, the cloth \"%s\" moves too fast to simulate; check gravity and what moves its pins",
+                ticks_seconds(step->time), objects[i]->def->id);
         }
     }
     return true;
@@ -106,7 +112,8 @@ static int cuts_for(const Rig *rig, const Moment *moment, Vec3 place) {
     static const double PIXELS[] = {[QUALITY_DRAFT] = 24, [QUALITY_NORMAL] = 9, [QUALITY_BEST] = 4};
     const double cell = MAX(rig->size.x / (rig->grid.x - 1), rig->size.y / (rig->grid.y - 1));
     const double most = sqrt(4e5 / (rig->grid.x * rig->grid.y)); // For a camera that is very near, or past it.
-    return (int)maths_clamp(MIN(ceil(moment_pixels(moment, place, cell) / PIXELS[moment->quality]), most), 1, SKIN_FINEST);
+    return (int)maths_clamp(MIN(ceil(moment_pixels(moment, place, cell) / PIXELS[moment->quality]), most), 1,
+                            SKIN_FINEST);
 }
 
 static const float *strain_heat(const ClothState *state, double range, Arena *arena) {
@@ -160,7 +167,8 @@ static bool snapshot(Object *object, const Moment *moment, Snapshot *snapshot, E
         const int column = i % grid.x, row = i / grid.x;
         uvs[i] = (Vec2){column / (grid.x - 1.0), row / (grid.y - 1.0)};
     }
-    ARRAY_PUSH(snapshot->parts, (SnapshotPart){NULL, state->count, mesh.triangle_count, positions, uvs, mesh.triangles});
+    ARRAY_PUSH(snapshot->parts,
+               (SnapshotPart){NULL, state->count, mesh.triangle_count, positions, uvs, mesh.triangles});
     const Strain strain = cloth_strain(state->cloth, positions, NULL);
     ARRAY_PUSH(snapshot->figures, (SnapshotFigure){"mean_strain", strain.mean});
     ARRAY_PUSH(snapshot->figures, (SnapshotFigure){"largest_strain", strain.largest});

@@ -74,8 +74,8 @@ bool rig_create(Rig *rig, const Object *object, const Stage *stage, Error *error
     rig->object = object;
     rig->size = (Vec2){settings->size.x * scale.x, settings->size.y * scale.y};
     if (MIN(rig->size.x, rig->size.y) < 0.01 || MAX(rig->size.x, rig->size.y) > 1000) {
-        return json_fail(json_nearest(source, "scale"), error, "this makes it %g by %g m; a side is from 0.01 to 1000 m",
-                         rig->size.x, rig->size.y);
+        return json_fail(json_nearest(source, "scale"), error,
+                         "this makes it %g by %g m; a side is from 0.01 to 1000 m", rig->size.x, rig->size.y);
     }
     rig->grid = settings->grid.x ? settings->grid : usual_grid(rig->size);
     if (settings->pleats * 4 > rig->grid.x) {
@@ -102,9 +102,11 @@ static void trace_section(Rig *rig, const ClothSettings *settings, double swing,
     const double step = rig->size.x / cells;
     rig->section[0] = (Vec2){0, 0};
     for (int cell = 0; cell < cells; cell++) {
-        const double u = (cell + 0.5) / cells, turns = pleats * u + 0.12 * maths_sin(PI * u) * maths_sin(2.3 * pleats * u);
+        const double u = (cell + 0.5) / cells,
+                     turns = pleats * u + 0.12 * maths_sin(PI * u) * maths_sin(2.3 * pleats * u);
         const double heading = swing * maths_cos(2 * PI * turns) + wrap * (0.5 - u);
-        rig->section[cell + 1] = vec2_add(rig->section[cell], (Vec2){step * maths_cos(heading), step * maths_sin(heading)});
+        rig->section[cell + 1] =
+            vec2_add(rig->section[cell], (Vec2){step * maths_cos(heading), step * maths_sin(heading)});
     }
 }
 
@@ -129,58 +131,41 @@ static void shape_section(Rig *rig, const ClothSettings *settings) {
     }
 }
 
-// What places the held sheet at one time.
-typedef struct Holder {
-    Pose own, carrier_start, carrier;
-} Holder;
-
-static Holder holder_at(Rig *rig, Ticks time) {
+void rig_pose(Rig *rig, Ticks time) {
+    rig->time = MAX(time, 0);
     ClothSettings settings;
-    scene_settings_at(rig->object->def, time, &settings);
+    scene_settings_at(rig->object->def, rig->time, &settings);
     if (settings.gather != rig->section_shape.x || settings.wrap != rig->section_shape.y) {
         shape_section(rig, &settings);
         rig->section_shape = (Vec2){settings.gather, settings.wrap};
     }
-    Holder holder = {.own = motion_pose(rig->object->motion, time)};
-    holder.own.scale = vec3_div(holder.own.scale, motion_pose(rig->object->motion, 0).scale);
+    rig->own = motion_pose(rig->object->motion, rig->time);
+    rig->own.scale = vec3_div(rig->own.scale, motion_pose(rig->object->motion, 0).scale);
     if (rig->carrier) {
-        holder.carrier_start = motion_pose(rig->carrier->motion, 0);
-        holder.carrier = motion_pose(rig->carrier->motion, time);
+        rig->carrier_start = motion_pose(rig->carrier->motion, 0);
+        rig->carrier_now = motion_pose(rig->carrier->motion, rig->time);
     }
-    return holder;
 }
 
-static Vec3 place_in(const Rig *rig, const Holder *holder, uint32_t particle) {
+Vec3 rig_place(const Rig *rig, uint32_t particle) {
     const int row = (int)particle / rig->grid.x;
     const Vec2 across = rig->section[(int)particle % rig->grid.x];
-    const Vec3 place = pose_apply(holder->own, (Vec3){across.x, (row / (rig->grid.y - 1.0) - 0.5) * rig->size.y, across.y});
-    return rig->carrier ? pose_apply(holder->carrier, pose_undo(holder->carrier_start, place)) : place;
+    const Vec3 place =
+        pose_apply(rig->own, (Vec3){across.x, (row / (rig->grid.y - 1.0) - 0.5) * rig->size.y, across.y});
+    return rig->carrier ? pose_apply(rig->carrier_now, pose_undo(rig->carrier_start, place)) : place;
 }
 
-Vec3 rig_place(Rig *rig, uint32_t particle, Ticks time) {
-    const Holder holder = holder_at(rig, MAX(time, 0));
-    return place_in(rig, &holder, particle);
-}
-
-void rig_place_all(Rig *rig, Vec3 *positions) {
-    const Holder holder = holder_at(rig, 0);
-    for (uint32_t particle = 0; particle < (uint32_t)(rig->grid.x * rig->grid.y); particle++) {
-        positions[particle] = place_in(rig, &holder, particle);
-    }
-}
-
-void rig_hold(Rig *rig, Ticks when, Ticks time) {
-    const Holder holder = holder_at(rig, MAX(time, 0));
+void rig_hold(Rig *rig, Ticks when) {
     rig->held.count = 0;
     for (size_t i = 0; i < rig->pins.count; i++) {
         const RigPin pin = rig->pins.items[i];
         if (pin.released <= when) {
             continue;
         }
-        Vec3 place = place_in(rig, &holder, pin.particle);
+        Vec3 place = rig_place(rig, pin.particle);
         for (const RigPull *pull = rig->pulls.items; pull && pull < rig->pulls.items + rig->pulls.count; pull++) {
             const Vec3 by = ((const PinAction *)pull->action->fields)->by;
-            place = vec3_add_scaled(place, by, pull->moves[i] ? action_progress(pull->action, time) : 0);
+            place = vec3_add_scaled(place, by, pull->moves[i] ? action_progress(pull->action, rig->time) : 0);
         }
         ARRAY_PUSH(rig->held, (ClothPin){pin.particle, place});
     }

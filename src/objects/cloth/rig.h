@@ -22,6 +22,8 @@ typedef struct Rig {
     Vec2 size; // Of the flat sheet in the world, with the scale that it starts with.
     ARRAY(RigPin) pins;
     ARRAY(RigPull) pulls;
+    Ticks time;
+    Pose own, carrier_start, carrier_now;
     Vec2 *section;      // Each column's own X and Z,
     Vec2 section_shape; // for this gather and wrap.
     ARRAY(ClothPin) held;
@@ -31,11 +33,11 @@ typedef struct Rig {
 bool rig_create(Rig *rig, const Object *object, const Stage *stage, Error *error);
 void rig_free(Rig *rig);
 
+// Sets the time for the two functions below. Before time 0, everything is as it is at 0.
+void rig_pose(Rig *rig, Ticks time);
+
 // Where a particle would be if the whole sheet were held like its pins, and none were pulled.
-Vec3 rig_place(Rig *rig, uint32_t particle, Ticks time);
+Vec3 rig_place(const Rig *rig, uint32_t particle);
 
-// The same for every particle at time 0.
-void rig_place_all(Rig *rig, Vec3 *positions);
-
-// Fills `held` with the pins that are not yet released at `when`, in their places at `time`.
-void rig_hold(Rig *rig, Ticks when, Ticks time);
+// Fills `held` with the places of the pins that are not yet released at `when`.
+void rig_hold(Rig *rig, Ticks when);

@@ -58,8 +58,12 @@ static const Field PIN_PLACE = {.type = FIELD_EITHER, .forms = PLACE_FORMS, .siz
 
 static const Field PIN_FORMS[] = {
     {.name = "an edge or corner", .type = FIELD_CHOICE, .offset = offsetof(PinChoice, name), .choices = PIN_NAMES},
-    {.name = "a list of edges, corners and points", .type = FIELD_LIST, .offset = offsetof(PinChoice, places),
-     .item = &PIN_PLACE, .min = 0, .max = 1000},
+    {.name = "a list of edges, corners and points",
+     .type = FIELD_LIST,
+     .offset = offsetof(PinChoice, places),
+     .item = &PIN_PLACE,
+     .min = 0,
+     .max = 1000},
     {0},
 };
 

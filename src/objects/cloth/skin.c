@@ -44,8 +44,8 @@ static void refine_line(const float *restrict from, int count, size_t width, int
 static const float *refine(const float *values, size_t width, Counts grid, int cuts, Arena *arena) {
     const Counts fine = refined(grid, cuts);
     const size_t row_width = (size_t)fine.x * width;
-    float *const rows = ARENA_RAW(arena, float, row_width * (size_t)grid.y);
-    float *const all = ARENA_RAW(arena, float, row_width * (size_t)fine.y);
+    float *const rows = ARENA_RAW(arena, float, row_width *(size_t)grid.y);
+    float *const all = ARENA_RAW(arena, float, row_width *(size_t)fine.y);
     for (size_t row = 0; row < (size_t)grid.y; row++) {
         refine_line(values + row * (size_t)grid.x * width, grid.x, width, cuts, rows + row * row_width);
     }
@@ -59,8 +59,10 @@ static const Vec3f *grid_normals(const Vec3f *points, Counts grid, int reach, Ar
     for (int row = 0; row < grid.y; row++) {
         for (int column = 0; column < grid.x; column++) {
             const Vec3f *const here = &points[row * grid.x + column];
-            const Vec3 across = vec3_sub(vec3_widen(here[MIN(reach, grid.x - 1 - column)]), vec3_widen(here[-MIN(reach, column)]));
-            const Vec3 up = vec3_sub(vec3_widen(here[MIN(reach, grid.y - 1 - row) * grid.x]), vec3_widen(here[-MIN(reach, row) * grid.x]));
+            const Vec3 across =
+                vec3_sub(vec3_widen(here[MIN(reach, grid.x - 1 - column)]), vec3_widen(here[-MIN(reach, column)]));
+            const Vec3 up = vec3_sub(vec3_widen(here[MIN(reach, grid.y - 1 - row) * grid.x]),
+                                     vec3_widen(here[-MIN(reach, row) * grid.x]));
             const Vec3 normal = vec3_cross(across, up);
             normals[here - points] = vec3_dot(normal, normal) > 0 ? vec3_narrow(vec3_unit(normal)) : (Vec3f){0, 0, 1};
         }
@@ -86,8 +88,8 @@ static void relax_line(const float *restrict from, int count, size_t width, floa
 
 static const float *relax(const float *points, Counts grid, Arena *arena) {
     const size_t row_width = 3 * (size_t)grid.x;
-    float *const rows = ARENA_RAW(arena, float, row_width * (size_t)grid.y);
-    float *const all = ARENA_RAW(arena, float, row_width * (size_t)grid.y);
+    float *const rows = ARENA_RAW(arena, float, row_width *(size_t)grid.y);
+    float *const all = ARENA_RAW(arena, float, row_width *(size_t)grid.y);
     for (size_t row = 0; row < (size_t)grid.y; row++) {
         relax_line(points + row * row_width, grid.x, 3, rows + row * row_width);
     }
