@@ -5,7 +5,7 @@
 #include "models/cloth/sheet.h"
 
 // How fast balls that are found overlapping are eased apart, in thicknesses for each substep.
-static const float EASING = 0.01F;
+static const float EASING = 0.15F;
 
 typedef struct Search {
     Vec3f shift;        // From the first sheet's origin to the second's.

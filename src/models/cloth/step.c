@@ -10,18 +10,38 @@ static const double ALLOWED_STRETCH = 0.009;
 // A sheet yields to the wind, and so feels about this share of the broadside load.
 static const double WIND_SHARE = 0.12;
 
-// It never falls, since each change makes a hanging sheet twitch.
-static int substeps_needed(const Cloth *cloth, const ClothStep *step) {
-    if (cloth->fixed_substeps > 0) {
-        return cloth->fixed_substeps;
-    }
+// Cloth that hits something moves no further than this in a substep, in spans, or its layers are crushed together.
+static const double IMPACT_MOTION = 0.05;
+
+typedef struct Batch {
+    Cloth *const *cloths;
+    const ClothStep *step;
+    double obstacle_travel;
+} Batch;
+
+static int whole_rounds(double substeps) {
+    return (int)ceil(maths_clamp(substeps, FEWEST_SUBSTEPS, MOST_SUBSTEPS) / SUBSTEPS_PER_ROUND) * SUBSTEPS_PER_ROUND;
+}
+
+static int substeps_for_load(const Cloth *cloth, const ClothStep *step) {
     const double blown = 0.6 * cloth->fabric.drag * cloth->wind_speed * cloth->wind_speed / cloth->fabric.density;
     const double load = MAX(vec3_length(step->gravity), 9.81) + WIND_SHARE * MIN(blown, 1000);
     const double links = MAX((cloth->columns - 1) / cloth->cell.x, (cloth->rows - 1) / cloth->cell.y);
     const double for_stretch = sqrt(2 * ALLOWED_STRETCH / (load * links)), for_bending = weave_longest_substep(cloth);
-    const double needed = maths_clamp(step->seconds / MIN(for_stretch, for_bending), FEWEST_SUBSTEPS, MOST_SUBSTEPS);
-    const int substeps = (int)ceil(needed / SUBSTEPS_PER_ROUND) * SUBSTEPS_PER_ROUND;
-    return MAX(substeps, cloth->substeps);
+    return whole_rounds(step->seconds / MIN(for_stretch, for_bending));
+}
+
+// A change makes a hanging sheet twitch, so the load goes by the strongest wind so far.
+static int substeps_needed(const Cloth *cloth, const Batch *batch, bool accompanied) {
+    if (cloth->fixed_substeps > 0) {
+        return cloth->fixed_substeps;
+    }
+    const double touching = cloth->touches[0].any ? batch->obstacle_travel : 0;
+    const double travel = MAX(cloth->fastest * cloth->substeps, touching);
+    const bool hits = cloth->touches[0].any || (accompanied && cloth->runs.count > 0);
+    const int for_load = substeps_for_load(cloth, batch->step);
+    const int for_impact = whole_rounds(hits && cloth->meets_cloth ? travel / (IMPACT_MOTION * cloth->span) : 0);
+    return MAX(for_load, for_impact);
 }
 
 static void find_pairs_if_due(Cloth *group) {
@@ -56,12 +76,6 @@ static void move_freely(Cloth *cloth, const ClothStep *step, int substep, double
     weave_constrain(cloth);
 }
 
-typedef struct Batch {
-    Cloth *const *cloths;
-    const ClothStep *step;
-    double obstacle_travel;
-} Batch;
-
 static void step_group(void *context, size_t index) {
     const Batch *const batch = context;
     Cloth *const group = batch->cloths[index];
@@ -70,7 +84,7 @@ static void step_group(void *context, size_t index) {
     }
     int substeps = 0;
     for (const Cloth *cloth = group; cloth; cloth = cloth->next) {
-        const int needed = substeps_needed(cloth, batch->step);
+        const int needed = substeps_needed(cloth, batch, group->next != NULL);
         substeps = MAX(substeps, needed);
     }
     bool sound = true;
