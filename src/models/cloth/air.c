@@ -87,31 +87,22 @@ void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 plac
 
 // Lengths are in metres and times in substeps.
 typedef struct Air {
-    ptrdiff_t here, left, right, below, above;
+    Stencil stencil;
     Vec3f gravity;
     float substep, drag, creeping;
     float damping_across, damping_up;
 } Air;
 
-// From a particle to its neighbour, or nothing if that is a ghost.
-INLINE Vec3f toward(const Cloth *cloth, Vectors values, ptrdiff_t slot, ptrdiff_t neighbour) {
-    const Vec3f difference = vec3f_sub(vectors_get(values, neighbour), vectors_get(values, slot));
-    return vec3f_scale(difference, sheet_presence(cloth->weight[neighbour]));
-}
-
 INLINE Vec3f evening_out(const Cloth *cloth, ptrdiff_t slot, ptrdiff_t before, ptrdiff_t after, float rate) {
-    const Vec3f sum = vec3f_add(toward(cloth, cloth->motion, slot, before), toward(cloth, cloth->motion, slot, after));
+    const Vec3f sum = vec3f_add(sheet_toward(cloth, cloth->motion, slot, before), sheet_toward(cloth, cloth->motion, slot, after));
     const float neighbours = sheet_presence(cloth->weight[before]) + sheet_presence(cloth->weight[after]);
     return vec3f_scale(sum, rate * (3 - neighbours)); // A border has half the mass.
 }
 
 // Pressure is 0.5 rho C |u| (u . n) n, which is both drag and lift. It is capped so that a round cannot reverse u.
 INLINE Vec3f blowing(const Cloth *cloth, const Air *air, ptrdiff_t i) {
-    const ptrdiff_t slot = air->here + i;
-    const Vectors places = cloth->position;
-    const Vec3f u = vec3f_sub(toward(cloth, places, slot, air->right + i), toward(cloth, places, slot, air->left + i));
-    const Vec3f v = vec3f_sub(toward(cloth, places, slot, air->above + i), toward(cloth, places, slot, air->below + i));
-    const Vec3f normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    const ptrdiff_t slot = air->stencil.here + i;
+    const Vec3f normal = sheet_normal(cloth, &air->stencil, i);
     const Vec3f wind = vec3f_scale(vectors_get(cloth->wind, slot), air->substep);
     const Vec3f flow = vec3f_sub(wind, vectors_get(cloth->motion, slot));
     const float speed = sqrtf(vec3f_dot(flow, flow)), most = 0.5F / SUBSTEPS_PER_ROUND;
@@ -122,9 +113,9 @@ INLINE Vec3f blowing(const Cloth *cloth, const Air *air, ptrdiff_t i) {
 }
 
 INLINE void push_particle(const Cloth *cloth, const Air *air, ptrdiff_t i) {
-    const ptrdiff_t slot = air->here + i;
-    const Vec3f damping = vec3f_add(evening_out(cloth, slot, air->left + i, air->right + i, air->damping_across),
-                                    evening_out(cloth, slot, air->below + i, air->above + i, air->damping_up));
+    const ptrdiff_t slot = air->stencil.here + i;
+    const Vec3f damping = vec3f_add(evening_out(cloth, slot, air->stencil.left + i, air->stencil.right + i, air->damping_across),
+                                    evening_out(cloth, slot, air->stencil.below + i, air->stencil.above + i, air->damping_up));
     const Vec3f push = vec3f_add(vec3f_add(air->gravity, blowing(cloth, air, i)), damping);
     vectors_set(cloth->push, slot, vec3f_scale(push, sheet_presence(cloth->weight[slot] - 0.5F)));
 }
@@ -150,11 +141,7 @@ void air_find_push(Cloth *cloth, Vec3 gravity) {
         .damping_up = (float)(up * most / MAX(across + up, most)),
     };
     for (int plane = 0; plane < PLANES; plane++) {
-        air.here = sheet_beside(cloth, plane, 0, 0);
-        air.left = sheet_beside(cloth, plane, -1, 0);
-        air.right = sheet_beside(cloth, plane, 1, 0);
-        air.below = sheet_beside(cloth, plane, 0, -1);
-        air.above = sheet_beside(cloth, plane, 0, 1);
+        air.stencil = sheet_stencil(cloth, plane);
         push_plane(*cloth, air);
     }
 }

@@ -7,6 +7,9 @@
 // How fast balls that are found overlapping are eased apart, in thicknesses for each substep.
 static const float EASING = 0.15F;
 
+// Balls that are nearer than this, in thicknesses, did not get there by colliding.
+static const float DEEP = 0.8F;
+
 typedef struct Search {
     Vec3f shift;        // From the first sheet's origin to the second's.
     float reach_square; // Nearer particles are a pair,
@@ -90,15 +93,23 @@ INLINE Vec3f moved_so_far(const Cloth *cloth, int32_t slot) {
     return vec3f_add(vectors_get(cloth->motion, slot), corrected);
 }
 
+// Sheets that start almost in one plane have their particles side by side, and must be parted across that plane.
+static Vec3f across_sheet(const Cloth *cloth, int32_t slot, Vec3f apart) {
+    const Stencil stencil = sheet_stencil(cloth, (slot - cloth->guard) / (cloth->guard + cloth->plane_slots));
+    const Vec3f normal = sheet_normal(cloth, &stencil, slot - stencil.here);
+    return vec3f_scale(normal, copysignf(1, vec3f_dot(normal, apart)) / (sqrtf(vec3f_dot(normal, normal)) + 1e-20F));
+}
+
 // Only the overlap that this substep made changes the motion. Older overlap would throw the two apart.
 static void separate(const Contact *contact, SlotPair pair, Vec3f apart) {
     const Cloth *const a = contact->a, *const b = contact->b;
     const float own = a->weight[pair.own], other = b->weight[pair.other] * contact->weight_ratio;
     const float distance = sqrtf(vec3f_dot(apart, apart));
-    if (own + other == 0 || distance == 0) {
+    if (own + other == 0) {
         return;
     }
-    const Vec3f normal = vec3f_scale(apart, 1 / distance);
+    const bool deep = distance == 0 || (a != b && distance < DEEP * contact->thickness);
+    const Vec3f normal = deep ? across_sheet(a, pair.own, apart) : vec3f_scale(apart, 1 / distance);
     const Vec3f moved = vec3f_sub(moved_so_far(a, pair.own), moved_so_far(b, pair.other));
     const float overlap = contact->thickness - distance, closing = -vec3f_dot(moved, normal);
     const float pressed = MIN(overlap, MAX(closing, 0.0F)), eased = MIN(overlap - pressed, EASING * contact->thickness);

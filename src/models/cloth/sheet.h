@@ -148,6 +148,30 @@ INLINE float sheet_presence(float weight) {
     return copysignf(0.5F, weight) + 0.5F;
 }
 
+// From a particle to its neighbour, or nothing if that is a ghost.
+INLINE Vec3f sheet_toward(const Cloth *cloth, Vectors values, ptrdiff_t slot, ptrdiff_t neighbour) {
+    const Vec3f difference = vec3f_sub(vectors_get(values, neighbour), vectors_get(values, slot));
+    return vec3f_scale(difference, sheet_presence(cloth->weight[neighbour]));
+}
+
+// The slots of a plane's first particle and of its neighbours.
+typedef struct Stencil {
+    ptrdiff_t here, left, right, below, above;
+} Stencil;
+
+INLINE Stencil sheet_stencil(const Cloth *cloth, int plane) {
+    return (Stencil){sheet_beside(cloth, plane, 0, 0), sheet_beside(cloth, plane, -1, 0), sheet_beside(cloth, plane, 1, 0),
+                     sheet_beside(cloth, plane, 0, -1), sheet_beside(cloth, plane, 0, 1)};
+}
+
+// At the plane's particle number `i`, and not of unit length.
+INLINE Vec3f sheet_normal(const Cloth *cloth, const Stencil *stencil, ptrdiff_t i) {
+    const ptrdiff_t slot = stencil->here + i;
+    const Vec3f u = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->right + i), sheet_toward(cloth, cloth->position, slot, stencil->left + i));
+    const Vec3f v = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->above + i), sheet_toward(cloth, cloth->position, slot, stencil->below + i));
+    return (Vec3f){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+}
+
 // The share of a sliding motion that friction stops, when a contact has pushed by `pressed`.
 INLINE float sheet_grip(Vec3f sliding, float pressed, float friction) {
     const float share = friction * pressed / (sqrtf(vec3f_dot(sliding, sliding)) + 1e-20F);

@@ -8,11 +8,15 @@
 // How far a particle that is found too near a solid is lifted at a time, in spans.
 static const double LIFT = 0.05;
 
+// Frames between steps show cloth on straight paths, which cut into a fast solid. Cloth keeps clear of one by this
+// share of its travel in a step, up to the same share of two spans.
+static const double BERTH = 0.15;
+
 // A solid as it is now and a substep later.
 typedef struct Meeting {
     const Obstacle *obstacle;
     Pose pose, next;
-    bool moves;
+    double travel; // In the step.
     double ahead;
 } Meeting;
 
@@ -39,11 +43,19 @@ static Touches *layer_for(Cloth *cloth, int32_t slot, float gap) {
     return chosen;
 }
 
+static double berth_of(const Cloth *cloth, const Meeting *meeting) {
+    return BERTH * MIN(meeting->travel, 2 * cloth->span);
+}
+
+static double reach_of(const Cloth *cloth, const Meeting *meeting) {
+    return OBSTACLE_MOST_CLEARANCE * cloth->span + berth_of(cloth, meeting) + meeting->ahead;
+}
+
 static void touch_particle(Cloth *cloth, const Meeting *meeting, int32_t slot) {
     const Vec3 place = sheet_place(cloth, slot);
-    const double limit = OBSTACLE_MOST_CLEARANCE * cloth->span + meeting->ahead;
+    const double limit = reach_of(cloth, meeting);
     const Nearest nearest = obstacle_nearest(meeting->obstacle, &meeting->pose, place, cloth->span, limit);
-    const double gap = nearest.distance - nearest.clearance;
+    const double gap = nearest.distance - nearest.clearance - berth_of(cloth, meeting);
     Touches *const touches = gap < meeting->ahead ? layer_for(cloth, slot, (float)gap) : NULL;
     if (!touches) {
         return;
@@ -54,7 +66,7 @@ static void touch_particle(Cloth *cloth, const Meeting *meeting, int32_t slot) {
         vectors_add(cloth->position, slot, vec3f_scale(normal, (float)MIN(-gap, LIFT * cloth->span)));
         cloth->touches_expire |= -gap > LIFT * cloth->span;
     }
-    const Vec3 carried = meeting->moves ? pose_apply(meeting->next, pose_undo(meeting->pose, place)) : place;
+    const Vec3 carried = meeting->travel > 0 ? pose_apply(meeting->next, pose_undo(meeting->pose, place)) : place;
     vectors_set(touches->normal, slot, normal);
     vectors_set(touches->slide, slot, vec3_narrow(vec3_sub(carried, place)));
     touches->level[slot] = vec3f_dot(normal, vectors_get(cloth->position, slot)) - (float)MAX(gap, 0);
@@ -66,7 +78,7 @@ static void touch_obstacle(Cloth *cloth, const Meeting *meeting) {
     for (uint32_t i = 0; i < tree->count;) {
         const BoxNode *const node = &tree->nodes[i];
         const double limit =
-            vec3_length(box_size(node->box)) / 2 + OBSTACLE_MOST_CLEARANCE * cloth->span + meeting->ahead;
+            vec3_length(box_size(node->box)) / 2 + reach_of(cloth, meeting);
         const Vec3 centre = vec3_add(cloth->origin, box_centre(node->box));
         const bool near =
             obstacle_nearest(meeting->obstacle, &meeting->pose, centre, cloth->span, limit).distance < limit;
@@ -96,8 +108,8 @@ void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double a
         const Obstacle *const obstacle = &step->obstacles[i];
         const Meeting meeting = {obstacle, obstacle_pose(obstacle, fraction),
                                  obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps),
-                                 obstacle_travel(obstacle) > 0, ahead};
-        cloth->touches_expire |= meeting.moves;
+                                 obstacle_travel(obstacle), ahead};
+        cloth->touches_expire |= meeting.travel > 0;
         tiles_update(cloth);
         touch_obstacle(cloth, &meeting);
     }
