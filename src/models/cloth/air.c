@@ -94,7 +94,8 @@ typedef struct Air {
 } Air;
 
 INLINE Vec3f evening_out(const Cloth *cloth, ptrdiff_t slot, ptrdiff_t before, ptrdiff_t after, float rate) {
-    const Vec3f sum = vec3f_add(sheet_toward(cloth, cloth->motion, slot, before), sheet_toward(cloth, cloth->motion, slot, after));
+    const Vec3f sum =
+        vec3f_add(sheet_toward(cloth, cloth->motion, slot, before), sheet_toward(cloth, cloth->motion, slot, after));
     const float neighbours = sheet_presence(cloth->weight[before]) + sheet_presence(cloth->weight[after]);
     return vec3f_scale(sum, rate * (3 - neighbours)); // A border has half the mass.
 }
@@ -114,8 +115,9 @@ INLINE Vec3f blowing(const Cloth *cloth, const Air *air, ptrdiff_t i) {
 
 INLINE void push_particle(const Cloth *cloth, const Air *air, ptrdiff_t i) {
     const ptrdiff_t slot = air->stencil.here + i;
-    const Vec3f damping = vec3f_add(evening_out(cloth, slot, air->stencil.left + i, air->stencil.right + i, air->damping_across),
-                                    evening_out(cloth, slot, air->stencil.below + i, air->stencil.above + i, air->damping_up));
+    const Vec3f damping =
+        vec3f_add(evening_out(cloth, slot, air->stencil.left + i, air->stencil.right + i, air->damping_across),
+                  evening_out(cloth, slot, air->stencil.below + i, air->stencil.above + i, air->damping_up));
     const Vec3f push = vec3f_add(vec3f_add(air->gravity, blowing(cloth, air, i)), damping);
     vectors_set(cloth->push, slot, vec3f_scale(push, sheet_presence(cloth->weight[slot] - 0.5F)));
 }

@@ -4,11 +4,15 @@
 #include "base/wide.h"
 #include "models/cloth/sheet.h"
 
+// Several times what the densest heap needs. A sheet that is crushed into a line could otherwise list every pair.
+enum { MOST_PAIRS_A_SLOT = 48 };
+
 // How fast balls that are found overlapping are eased apart, in thicknesses for each substep.
 static const float EASING = 0.15F;
 
-// Balls that are nearer than this, in thicknesses, did not get there by colliding.
-static const float DEEP = 0.8F;
+// Sheets that start nearer than their thickness are given this many seconds to part, and part at this slower rate.
+static const double PARTING_SECONDS = 0.25;
+static const float PARTING = 0.004F;
 
 typedef struct Search {
     Vec3f shift;        // From the first sheet's origin to the second's.
@@ -61,8 +65,9 @@ static void pair_sheets(Cloth *cloth, Cloth *other) {
     const Search search = {vec3_narrow(shift), (float)(reach * reach), other == cloth ? (float)(reach * reach) : -1};
     const BoxTree *const own = &cloth->tile_tree, *const tree = &other->tile_tree;
     const Box within = box_grown(box_moved(tree->nodes[0].box, vec3_scale(shift, -1)), reach);
-    const size_t before = cloth->pairs.count;
-    for (uint32_t i = box_tree_next(own, 0, within); i < own->count; i = box_tree_next(own, i + 1, within)) {
+    const size_t before = cloth->pairs.count, most = MOST_PAIRS_A_SLOT * (size_t)MAX(cloth->slots, other->slots);
+    for (uint32_t i = box_tree_next(own, 0, within); i < own->count && cloth->pairs.count - before < most;
+         i = box_tree_next(own, i + 1, within)) {
         const Box box = box_grown(box_moved(own->nodes[i].box, shift), reach);
         for (uint32_t j = box_tree_next(tree, other == cloth ? i : 0, box); j < tree->count;
              j = box_tree_next(tree, j + 1, box)) {
@@ -86,6 +91,7 @@ typedef struct Contact {
     const Cloth *a, *b;
     float thickness, friction;
     float weight_ratio; // Of b's particles to a's.
+    bool parting;
 } Contact;
 
 INLINE Vec3f moved_so_far(const Cloth *cloth, int32_t slot) {
@@ -108,11 +114,12 @@ static void separate(const Contact *contact, SlotPair pair, Vec3f apart) {
     if (own + other == 0) {
         return;
     }
-    const bool deep = distance == 0 || (a != b && distance < DEEP * contact->thickness);
-    const Vec3f normal = deep ? across_sheet(a, pair.own, apart) : vec3f_scale(apart, 1 / distance);
+    const bool level = contact->parting || distance == 0;
+    const Vec3f normal = level ? across_sheet(a, pair.own, apart) : vec3f_scale(apart, 1 / distance);
     const Vec3f moved = vec3f_sub(moved_so_far(a, pair.own), moved_so_far(b, pair.other));
     const float overlap = contact->thickness - distance, closing = -vec3f_dot(moved, normal);
-    const float pressed = MIN(overlap, MAX(closing, 0.0F)), eased = MIN(overlap - pressed, EASING * contact->thickness);
+    const float pressed = MIN(overlap, MAX(closing, 0.0F)),
+                eased = MIN(overlap - pressed, (contact->parting ? PARTING : EASING) * contact->thickness);
     const Vec3f sliding = vec3f_add_scaled(moved, normal, closing);
     const float grip = sheet_grip(sliding, pressed, contact->friction), share = own / (own + other);
     const Vec3f change = vec3f_add_scaled(vec3f_scale(normal, pressed + eased), sliding, -grip);
@@ -130,9 +137,12 @@ void pairs_resolve(Cloth *cloth) {
     size_t i = 0;
     for (size_t run = 0; run < cloth->runs.count; run++) {
         const Cloth *const other = cloth->runs.items[run].other;
-        const Contact contact = {cloth, other, (float)thickness_between(cloth, other),
+        const Contact contact = {cloth,
+                                 other,
+                                 (float)thickness_between(cloth, other),
                                  (float)((cloth->fabric.friction + other->fabric.friction) / 2),
-                                 (float)(particle_mass(cloth) / particle_mass(other))};
+                                 (float)(particle_mass(cloth) / particle_mass(other)),
+                                 other != cloth && MIN(cloth->age, other->age) < PARTING_SECONDS};
         const Vec3f shift = vec3_narrow(vec3_sub(cloth->origin, other->origin));
         const Vectors own = cloth->position, others = other->position;
         for (const size_t end = cloth->runs.items[run].end; i < end; i++) {

@@ -123,6 +123,7 @@ void sheet_begin_step(Cloth *cloth, int substeps, double seconds) {
         cloth->substep = seconds / substeps;
     }
     keep_origin_near(cloth);
+    cloth->age += seconds;
     const size_t size = (size_t)cloth->slots * sizeof(float);
     memcpy(cloth->earlier.x, cloth->position.x, size);
     memcpy(cloth->earlier.y, cloth->position.y, size);

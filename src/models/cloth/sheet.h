@@ -69,6 +69,7 @@ struct Cloth {
     double span; // A cell's diagonal.
     Fabric fabric;
     bool meets_cloth, sound;
+    double age; // In seconds.
     int fixed_substeps;
     Arena arena;
 
@@ -160,15 +161,18 @@ typedef struct Stencil {
 } Stencil;
 
 INLINE Stencil sheet_stencil(const Cloth *cloth, int plane) {
-    return (Stencil){sheet_beside(cloth, plane, 0, 0), sheet_beside(cloth, plane, -1, 0), sheet_beside(cloth, plane, 1, 0),
-                     sheet_beside(cloth, plane, 0, -1), sheet_beside(cloth, plane, 0, 1)};
+    return (Stencil){sheet_beside(cloth, plane, 0, 0), sheet_beside(cloth, plane, -1, 0),
+                     sheet_beside(cloth, plane, 1, 0), sheet_beside(cloth, plane, 0, -1),
+                     sheet_beside(cloth, plane, 0, 1)};
 }
 
 // At the plane's particle number `i`, and not of unit length.
 INLINE Vec3f sheet_normal(const Cloth *cloth, const Stencil *stencil, ptrdiff_t i) {
     const ptrdiff_t slot = stencil->here + i;
-    const Vec3f u = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->right + i), sheet_toward(cloth, cloth->position, slot, stencil->left + i));
-    const Vec3f v = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->above + i), sheet_toward(cloth, cloth->position, slot, stencil->below + i));
+    const Vec3f u = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->right + i),
+                              sheet_toward(cloth, cloth->position, slot, stencil->left + i));
+    const Vec3f v = vec3f_sub(sheet_toward(cloth, cloth->position, slot, stencil->above + i),
+                              sheet_toward(cloth, cloth->position, slot, stencil->below + i));
     return (Vec3f){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 

@@ -77,8 +77,7 @@ static void touch_obstacle(Cloth *cloth, const Meeting *meeting) {
     const BoxTree *const tree = &cloth->tile_tree;
     for (uint32_t i = 0; i < tree->count;) {
         const BoxNode *const node = &tree->nodes[i];
-        const double limit =
-            vec3_length(box_size(node->box)) / 2 + reach_of(cloth, meeting);
+        const double limit = vec3_length(box_size(node->box)) / 2 + reach_of(cloth, meeting);
         const Vec3 centre = vec3_add(cloth->origin, box_centre(node->box));
         const bool near =
             obstacle_nearest(meeting->obstacle, &meeting->pose, centre, cloth->span, limit).distance < limit;
@@ -107,8 +106,8 @@ void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double a
     for (size_t i = 0; i < step->obstacle_count; i++) {
         const Obstacle *const obstacle = &step->obstacles[i];
         const Meeting meeting = {obstacle, obstacle_pose(obstacle, fraction),
-                                 obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps),
-                                 obstacle_travel(obstacle), ahead};
+                                 obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps), obstacle_travel(obstacle),
+                                 ahead};
         cloth->touches_expire |= meeting.travel > 0;
         tiles_update(cloth);
         touch_obstacle(cloth, &meeting);

@@ -6,6 +6,10 @@
 // In m/s: too slow to see, and enough to choose which way a flat sheet buckles.
 static const double STIR = 0.004;
 
+static const double MOST_PIN_SPREAD = 4;
+
+enum { MOST_PARTICLES_IN_A_SCENE = 4000000 };
+
 typedef struct ClothState {
     Rig rig;
     Cloth *cloth;
@@ -18,6 +22,14 @@ typedef struct ClothState {
     ARRAY(Cloth *) batch;
 } ClothState;
 
+static size_t particles_so_far(const Object *object, const Stage *stage) {
+    size_t count = 0;
+    for (const Object *other = stage->objects; other <= object; other++) {
+        count += other->kind == object->kind ? ((const ClothState *)other->state)->count : 0;
+    }
+    return count;
+}
+
 static bool create(Object *object, const Stage *stage, Error *error) {
     const ClothSettings *const settings = object->def->settings;
     ClothState *const state = object->state = NEW(ClothState);
@@ -28,6 +40,10 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     object->begins = -((settings->preroll + TICKS_PER_STEP - 1) / TICKS_PER_STEP) * TICKS_PER_STEP;
     object->viewpoint = reach_viewpoint(rig, stage);
     state->count = (size_t)(rig->grid.x * rig->grid.y);
+    if (particles_so_far(object, stage) > MOST_PARTICLES_IN_A_SCENE) {
+        return json_fail(json_nearest(object->def->source, "grid"), error,
+                         "a scene's cloth may have %d particles in all", MOST_PARTICLES_IN_A_SCENE);
+    }
     state->positions = NEW_ARRAY(Vec3, state->count);
     rig_pose(rig, 0);
     for (uint32_t particle = 0; particle < state->count; particle++) {
@@ -77,6 +93,18 @@ static bool check_start(const Object *object, const Scenery *scenery, Error *err
     return true;
 }
 
+static bool check_pins(const Rig *rig, Ticks time, Error *error) {
+    for (size_t i = 1; i < rig->held.count; i++) {
+        const ClothPin a = rig->held.items[i - 1], b = rig->held.items[i];
+        if (vec3_distance(a.place, b.place) > MOST_PIN_SPREAD * rig_flat_distance(rig, a.particle, b.particle)) {
+            return json_fail(json_nearest(rig->object->def->source, "pin"), error,
+                             "at %g s, the pins of \"%s\" stretch it to over %g times its size", ticks_seconds(time),
+                             rig->object->def->id, MOST_PIN_SPREAD);
+        }
+    }
+    return true;
+}
+
 static bool step(Object *const *objects, size_t count, const Step *step, Error *error) {
     ClothState *const first = objects[0]->state;
     Scenery *const scenery = &first->scenery;
@@ -87,6 +115,9 @@ static bool step(Object *const *objects, size_t count, const Step *step, Error *
         first->batch.items[i] = state->cloth;
         rig_pose(&state->rig, step->time + TICKS_PER_STEP);
         rig_hold(&state->rig, step->time);
+        if (!check_pins(&state->rig, step->time, error)) {
+            return false;
+        }
         cloth_hold(state->cloth, state->rig.held.items, state->rig.held.count);
         cloth_blow(state->cloth, air_velocity, &step->wind);
         if (step->time == objects[i]->begins && !check_start(objects[i], scenery, error)) {

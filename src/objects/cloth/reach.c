@@ -22,11 +22,6 @@ static uint32_t sample_particle(const Rig *rig, int sample) {
     return (uint32_t)(sample / SAMPLES_A_SIDE * (rig->grid.y - 1) / (SAMPLES_A_SIDE - 1) * rig->grid.x + column);
 }
 
-static Vec2 flat_place(const Rig *rig, uint32_t particle) {
-    const int column = (int)particle % rig->grid.x, row = (int)particle / rig->grid.x;
-    return (Vec2){column * rig->size.x / (rig->grid.x - 1), row * rig->size.y / (rig->grid.y - 1)};
-}
-
 static void place_samples(Rig *rig, Ticks time, Vec3 points[SAMPLES]) {
     rig_pose(rig, time);
     for (int sample = 0; sample < SAMPLES; sample++) {
@@ -72,7 +67,7 @@ enum { LEASHES = 3 };
 static void find_leashes(const Rig *rig, uint32_t particle, Leash leashes[LEASHES]) {
     for (size_t i = 0; i < rig->held.count; i++) {
         const ClothPin pin = rig->held.items[i];
-        const Leash leash = {pin, vec2_distance(flat_place(rig, particle), flat_place(rig, pin.particle))};
+        const Leash leash = {pin, rig_flat_distance(rig, particle, pin.particle)};
         leashes[0] = i == 0 ? leash : leashes[0];
         leashes[1] = leash;
         leashes[2] = i == 0 || leash.length < leashes[2].length ? leash : leashes[2];

@@ -170,3 +170,12 @@ void rig_hold(Rig *rig, Ticks when) {
         ARRAY_PUSH(rig->held, (ClothPin){pin.particle, place});
     }
 }
+
+static Vec2 flat_place(const Rig *rig, uint32_t particle) {
+    const int column = (int)particle % rig->grid.x, row = (int)particle / rig->grid.x;
+    return (Vec2){column * rig->size.x / (rig->grid.x - 1), row * rig->size.y / (rig->grid.y - 1)};
+}
+
+double rig_flat_distance(const Rig *rig, uint32_t first, uint32_t second) {
+    return vec2_distance(flat_place(rig, first), flat_place(rig, second));
+}

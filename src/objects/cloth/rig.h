@@ -41,3 +41,6 @@ Vec3 rig_place(const Rig *rig, uint32_t particle);
 
 // Fills `held` with the places of the pins that are not yet released at `when`.
 void rig_hold(Rig *rig, Ticks when);
+
+// Between two particles on the flat sheet.
+double rig_flat_distance(const Rig *rig, uint32_t first, uint32_t second);
