@@ -23,6 +23,9 @@ enum {
 // Contacts are looked for this far ahead, in spans, and again once anything may have moved that far.
 #define LOOK_AHEAD 0.25
 
+// A tangent plane serves until its particle has moved this far, in spans.
+#define TOUCH_DRIFT 0.03
+
 // The distance that particles of cloth keep between them, in spans. Above a half, none fits through a cell.
 #define THICKNESS 0.64
 
@@ -36,6 +39,8 @@ typedef struct Touches {
     Vectors normal; // Zero where there is none.
     Vectors slide;  // How far the solid's surface moves in a substep.
     float *level;
+    Vectors found;  // Where the particle was at the time.
+    size_t *source; // The obstacle, counting from 1, or 0.
     bool any;
 } Touches;
 

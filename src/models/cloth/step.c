@@ -61,7 +61,7 @@ static void find_pairs_if_due(Cloth *group) {
 static void move_freely(Cloth *cloth, const ClothStep *step, int substep, double obstacle_motion) {
     const double closing = cloth->fastest + obstacle_motion, ahead = LOOK_AHEAD * cloth->span;
     const bool stale = cloth->touches_expire || cloth->obstacles_seen != step->obstacle_count || obstacle_motion > 0 ||
-                       cloth->touch_travel > ahead / 8;
+                       cloth->touch_travel > TOUCH_DRIFT * cloth->span;
     if ((substep == 0 && stale) || cloth->touch_travel + closing > ahead) {
         touches_find(cloth, step, (double)substep / cloth->substeps, 1.5 * MAX(ahead, closing));
     }

@@ -3,8 +3,6 @@
 #include "base/wide.h"
 #include "models/cloth/sheet.h"
 
-#include <string.h>
-
 // How far a particle that is found too near a solid is lifted at a time, in spans.
 static const double LIFT = 0.05;
 
@@ -15,6 +13,7 @@ static const double BERTH = 0.15;
 // A solid as it is now and a substep later.
 typedef struct Meeting {
     const Obstacle *obstacle;
+    size_t number; // From 1.
     Pose pose, next;
     double travel; // In the step.
     double ahead;
@@ -23,7 +22,7 @@ typedef struct Meeting {
 static float gap_at(const Cloth *cloth, const Touches *touches, int32_t slot) {
     const Vec3f normal = vectors_get(touches->normal, slot);
     const float gap = vec3f_dot(normal, vectors_get(cloth->position, slot)) - touches->level[slot];
-    return vec3f_dot(normal, normal) > 0 ? gap : INFINITY;
+    return touches->source[slot] ? gap : INFINITY;
 }
 
 // A free layer, or else that of the furthest plane if it is further than `gap`.
@@ -32,7 +31,12 @@ static Touches *layer_for(Cloth *cloth, int32_t slot, float gap) {
     for (int layer = 0; layer < TOUCH_LAYERS && gap < INFINITY; layer++) {
         Touches *const touches = &cloth->touches[layer];
         if (!touches->level) {
-            *touches = (Touches){sheet_vectors(cloth), sheet_vectors(cloth), sheet_floats(cloth), false};
+            *touches = (Touches){sheet_vectors(cloth),
+                                 sheet_vectors(cloth),
+                                 sheet_floats(cloth),
+                                 sheet_vectors(cloth),
+                                 ARENA_NEW(&cloth->arena, size_t, (size_t)cloth->slots),
+                                 false};
         }
         const float held = gap_at(cloth, touches, slot);
         if (held > gap) {
@@ -52,6 +56,11 @@ static double reach_of(const Cloth *cloth, const Meeting *meeting) {
 }
 
 static void touch_particle(Cloth *cloth, const Meeting *meeting, int32_t slot) {
+    for (int layer = 0; layer < TOUCH_LAYERS; layer++) {
+        if (cloth->touches[layer].any && cloth->touches[layer].source[slot] == meeting->number) {
+            return;
+        }
+    }
     const Vec3 place = sheet_place(cloth, slot);
     const double limit = reach_of(cloth, meeting);
     const Nearest nearest = obstacle_nearest(meeting->obstacle, &meeting->pose, place, cloth->span, limit);
@@ -70,6 +79,8 @@ static void touch_particle(Cloth *cloth, const Meeting *meeting, int32_t slot) {
     vectors_set(touches->normal, slot, normal);
     vectors_set(touches->slide, slot, vec3_narrow(vec3_sub(carried, place)));
     touches->level[slot] = vec3f_dot(normal, vectors_get(cloth->position, slot)) - (float)MAX(gap, 0);
+    vectors_set(touches->found, slot, vectors_get(cloth->position, slot));
+    touches->source[slot] = meeting->number;
     touches->any = true;
 }
 
@@ -91,22 +102,44 @@ static void touch_obstacle(Cloth *cloth, const Meeting *meeting) {
     }
 }
 
-void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double ahead) {
-    for (int layer = 0; layer < TOUCH_LAYERS; layer++) {
-        Touches *const touches = &cloth->touches[layer];
-        float *const arrays[] = {touches->normal.x, touches->normal.y, touches->normal.z, touches->level};
-        for (size_t i = 0; touches->any && i < COUNT_OF(arrays); i++) {
-            memset(arrays[i], 0, (size_t)cloth->slots * sizeof(float));
+// Most of the cloth on a still solid is at rest, and keeps its planes.
+static void drop_stale(const Cloth *cloth, Touches *touches, bool all) {
+    const float drift = (float)(TOUCH_DRIFT * cloth->span);
+    touches->any = false;
+    for (int slot = 0; slot < cloth->slots; slot++) {
+        if (touches->source[slot]) {
+            const Vec3f moved = vec3f_sub(vectors_get(cloth->position, slot), vectors_get(touches->found, slot));
+            if (all || vec3f_dot(moved, moved) > drift * drift) {
+                vectors_set(touches->normal, slot, (Vec3f){0, 0, 0});
+                touches->level[slot] = 0;
+                touches->source[slot] = 0;
+            } else {
+                touches->any = true;
+            }
         }
-        touches->any = false;
+    }
+}
+
+void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double ahead) {
+    bool all = cloth->touches_expire || cloth->obstacles_seen != step->obstacle_count;
+    for (size_t i = 0; i < step->obstacle_count; i++) {
+        all = all || obstacle_travel(&step->obstacles[i]) > 0;
+    }
+    for (int layer = 0; layer < TOUCH_LAYERS; layer++) {
+        if (cloth->touches[layer].any) {
+            drop_stale(cloth, &cloth->touches[layer], all);
+        }
     }
     cloth->touches_expire = false;
     cloth->touch_travel = 0;
     cloth->obstacles_seen = step->obstacle_count;
     for (size_t i = 0; i < step->obstacle_count; i++) {
         const Obstacle *const obstacle = &step->obstacles[i];
-        const Meeting meeting = {obstacle, obstacle_pose(obstacle, fraction),
-                                 obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps), obstacle_travel(obstacle),
+        const Meeting meeting = {obstacle,
+                                 i + 1,
+                                 obstacle_pose(obstacle, fraction),
+                                 obstacle_pose(obstacle, fraction + 1.0 / cloth->substeps),
+                                 obstacle_travel(obstacle),
                                  ahead};
         cloth->touches_expire |= meeting.travel > 0;
         tiles_update(cloth);
