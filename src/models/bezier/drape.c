@@ -5,7 +5,7 @@
 enum { BATCH = 64 };
 
 // A meander whose heading passed about 2.1 radians would cross itself.
-static const double WIDEST_HEADING = 1.76;
+static const double WIDEST_HEADING = 1.8;
 
 // The base's heading out of the flag's plane, `along` of the way from the hoist to the top edge.
 INLINE double heading(const Folds *folds, double along) {

@@ -109,7 +109,7 @@ static void limit_folds(FlagSurface *flag) {
         FlagSurface trial = *flag;
         trial.roll_rate = 1;
         const Flight limp = {.attitude = {.droop = 1, .upright = 1}, .roll = (double)phase / PHASES};
-        while (trial.deepest > 0.1 && worst_row_error(flag_shape(&trial, limp), flag->def.size.x) > 0.015) {
+        while (trial.deepest > 0.1 && worst_row_error(flag_shape(&trial, limp), flag->def.size.x) > 0.011) {
             trial.deepest -= 0.03;
         }
         flag->deepest = trial.deepest;
@@ -182,7 +182,7 @@ static void drape(FlagSurface *flag, Flight flight) {
         .rise = size.x * tallness * sqrt(sqrt(tallness)) * (0.13 + 0.27 * (1 - flag->pleating) + 0.12 * (1 - square)),
         .lead = flag->def.clearance,
         .depth = droop * flag->deepest,
-        .gather = square * square * maths_lerp(1.1, 0.3, sqrt(flag->pleating)),
+        .gather = square * square * maths_lerp(1.1, 0.36, sqrt(flag->pleating)),
         .count = maths_lerp(0.8, 1.6 + 0.8 * square, flag->pleating),
         // A single fold cannot roll without swinging the whole flag aside, so it only sways.
         .phase = flag->pleating > 0.3 ? roll + 0.1 : 0.07 * maths_sin(2 * PI * roll) - 0.15,
