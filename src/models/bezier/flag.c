@@ -195,7 +195,8 @@ static void drape(FlagSurface *flag, Flight flight) {
 // Leaves each node as its offset from its row's place on the hoist.
 WIDE_KERNEL(swing, (FlagSurface * flag, Attitude attitude), (flag, attitude)) {
     const Lattice lattice = flag->lattice;
-    const double lag = (attitude.trail - attitude.yaw) / flag->def.size.x;
+    // A limp flag turns as one bundle.
+    const double lag = (attitude.trail - attitude.yaw) * (1 - attitude.droop * attitude.droop) / flag->def.size.x;
     for (size_t column = 0; column < lattice.column_count; column++) {
         Vec3 *const points = flag->net + column * lattice.row_count;
 #pragma omp simd
