@@ -52,6 +52,19 @@ INLINE LatticeNormal lattice_cross(Lattice a, Lattice b) {
                            (__int128)a.x * b.y - (__int128)a.y * b.x};
 }
 
+// From one corner's point to another's.
+INLINE Lattice polyhedron_step(const Polyhedron *polyhedron, uint32_t from, uint32_t to) {
+    return lattice_sub(polyhedron->lattice[polyhedron->corners[to]], polyhedron->lattice[polyhedron->corners[from]]);
+}
+
+INLINE Lattice polyhedron_edge_step(const Polyhedron *polyhedron, size_t edge) {
+    return lattice_sub(polyhedron->lattice[polyhedron->edges[edge].to], polyhedron->lattice[polyhedron->edges[edge].from]);
+}
+
+INLINE Vec3 lattice_direction(Lattice step) {
+    return vec3_unit((Vec3){(double)step.x, (double)step.y, (double)step.z});
+}
+
 // As long as twice the face's area.
 Vec3 polyhedron_face_normal(const Polyhedron *polyhedron, size_t face);
 
