@@ -87,14 +87,14 @@ static void split_vertices(Solid *solid, const Shape *shape, SolidOptions option
     uint32_t part = 0;
     for (uint32_t corner = 0; corner < 3 * polyhedron->face_count; corner++) {
         const uint32_t source = shape->indices.items[polyhedron->sources[corner]];
-        while (options.own_colors && polyhedron->sources[corner] / 3 >= shape->parts.items[part].end) {
+        while (polyhedron->sources[corner] / 3 >= shape->parts.items[part].end) {
             part++;
         }
         Vertex vertex = {.normal = normals[corner], .point = polyhedron->corners[corner], .part = part};
-        if (options.textured || (options.own_colors && shape->parts.items[part].texture)) {
+        if (options.textured || shape->parts.items[part].texture) {
             vertex.uv = shape->uvs.count ? shape->uvs.items[source] : boxed_uv(solid, corner);
         }
-        if (options.own_colors && shape->colors.count) {
+        if (shape->colors.count) {
             vertex.paint = shape->colors.items[source];
         }
         const uint32_t number = numbering_add(&numbering, (NumberKey){vertex.point, HASH_VALUE(0, vertex)});
@@ -130,14 +130,14 @@ static void store_vertices(Solid *solid, const Vertices *vertices) {
 }
 
 // The parts' vertices and triangles are already counted, and lie in order.
-static void view_parts(Solid *solid, const Shape *shape, bool own_colors) {
+static void view_parts(Solid *solid, const Shape *shape) {
     const Mesh *const whole = &solid->mesh;
     const Triangle *triangles = whole->triangles;
     uint32_t first = 0;
     for (size_t i = 0; i < solid->part_count; i++) {
         SolidPart *const part = &solid->parts[i];
         part->first_vertex = first;
-        part->texture.original = own_colors ? image_retain(shape->parts.items[i].texture) : NULL;
+        part->texture.original = image_retain(shape->parts.items[i].texture);
         part->tint = shape->parts.items[i].tint;
         part->mesh.positions = whole->positions + first;
         part->mesh.normals = whole->normals + first;
@@ -189,12 +189,12 @@ Solid *solid_create(const Shape *shape, SolidOptions options) {
         points_fit(solid->polyhedron.points, solid->polyhedron.point_count);
     }
     find_summits(solid);
-    solid->part_count = options.own_colors ? shape->parts.count : 1;
+    solid->part_count = shape->parts.count;
     solid->parts = ARENA_NEW(&solid->arena, SolidPart, solid->part_count);
     Vertices vertices = {0};
     split_vertices(solid, shape, options, &vertices);
     store_vertices(solid, &vertices);
-    view_parts(solid, shape, options.own_colors);
+    view_parts(solid, shape);
     free(vertices.items);
     return solid;
 }
