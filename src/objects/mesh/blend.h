@@ -1,0 +1,23 @@
+// A Minkowski sum of two solids as a mesh that can be shaded at any t.
+#pragma once
+
+#include "models/minkowski/minkowski.h"
+#include "objects/mesh/solid.h"
+
+// Everything about it blends linearly from its first value, at t = 0, to its second.
+typedef struct BlendVertex {
+    uint32_t sources[2]; // A vertex of each solid's mesh, which gives the position, uv and colour.
+    Vec3f normals[2];
+    MinkowskiKind kind; // Of its faces, if they were kept apart by kind.
+} BlendVertex;
+
+// Empty when zeroed.
+typedef struct Blend {
+    ARRAY(BlendVertex) vertices;
+    ARRAY(Triangle) triangles; // Without the faces that have no area. Each lies in one part of each solid.
+} Blend;
+
+// Each solid's own faces are shaded at its end of the morph exactly as the solid is. With `by_kind`, faces of
+// different kinds share no vertices.
+Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum, bool by_kind);
+void blend_free(Blend *blend);
