@@ -7,11 +7,7 @@ static bool unknown_shape(const Path *path, Error *error) {
     if (strpbrk(path->text, "./")) {
         return error_input(error, "\"%s\" is not named like a mesh file; use " SHAPE_FORMATS, path->text);
     }
-    Suggestion suggestion = suggest_begin(path->text);
-    for (const char *const *name = SHAPE_NAMES; *name; name++) {
-        suggest_offer(&suggestion, *name);
-    }
-    return error_input(error, "unknown shape \"%s\"%s", path->text, suggest_text(&suggestion));
+    return error_input(error, "unknown shape \"%s\"%s", path->text, SUGGEST(path->text, SHAPE_NAMES));
 }
 
 static bool read_shape(const Link *link, const MeshSettings *settings, Inputs *inputs, Shape *shape, Error *error) {

@@ -117,10 +117,7 @@ static Box subjects_bounds(const Stage *stage) {
             other->kind->extent(other, stage, 0, &extent);
         }
     }
-    Box box = box_empty();
-    for (size_t i = 0; i < extent.points.count; i++) {
-        box = box_add(box, extent.points.items[i]);
-    }
+    const Box box = extent_bounds(&extent);
     free(extent.points.items);
     return box;
 }

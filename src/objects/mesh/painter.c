@@ -225,7 +225,8 @@ static void draw_blend(Painter *painter, const Sitting *sitting, const Canvas *c
     if (list->light.shadows && !sitting->ghost) {
         sight_from_light(sight, &canvas->mesh, bounds, sitting->pose, list->light.toward);
         const Mesh lit = pick_out(canvas, sight->seen.items, sight->seen.count, &list->arena);
-        DrawItem item = item_of(sitting, lit, (Surface){.color = COLOR_WHITE, .unlit = true}, true);
+        const Surface unseen = {.color = sitting->material.color, .hidden = true};
+        const DrawItem item = {lit, sitting->pose, unseen, unseen, .floor = false};
         draw_list_add(list, &item);
     }
 }
