@@ -16,6 +16,7 @@ typedef struct Contact {
     uint32_t vertex;
     Definition definition;
     Vec3 direction;
+    double weight; // Of a smooth one against another.
 } Contact;
 
 // What each feature of a solid gives to the corners that it makes.
@@ -37,17 +38,29 @@ static uint32_t corner_on_side(const Polyhedron *polyhedron, uint32_t side, uint
     return polyhedron->corners[side] == point ? side : corner_next(side);
 }
 
-static Contact end_contact(const Solid *solid, size_t edge, uint32_t point) {
+// A point at a tight tip stands for a wide range of normals, and it is the other solid that says which is meant. So a
+// normal counts by the inverse square of how far those of the point's neighbours stray from it.
+static double weight_at(const Solid *solid, size_t point) {
+    const uint32_t *const corners = groups_items(solid->polyhedron.around, point);
+    const uint32_t count = groups_size(solid->polyhedron.around, point);
+    double stray = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        stray += 1 - vec3_dot(normal_at(solid, corners[i]), normal_at(solid, corner_next(corners[i])));
+    }
+    return 1 / (stray / count + 0.002);
+}
+
+static Contact end_contact(const Solid *solid, size_t edge, uint32_t point, double weight) {
     const Polyhedron *const polyhedron = &solid->polyhedron;
     const uint32_t *const sides = groups_items(polyhedron->sides, edge);
     const uint32_t corner = corner_on_side(polyhedron, sides[0], point);
-    Contact contact = {solid_vertex(solid, corner), DEFINITION_CREASE, lattice_direction(polyhedron_edge_step(polyhedron, edge))};
+    Contact contact = {solid_vertex(solid, corner), DEFINITION_CREASE, lattice_direction(polyhedron_edge_step(polyhedron, edge)), weight};
     if (groups_size(polyhedron->sides, edge) != 2) {
         return contact;
     }
     const Vec3 near = normal_at(solid, corner), far = normal_at(solid, corner_on_side(polyhedron, sides[1], point));
     if (alike(near, far)) {
-        return (Contact){contact.vertex, DEFINITION_SMOOTH, near};
+        return (Contact){contact.vertex, DEFINITION_SMOOTH, near, weight};
     }
     // A curved crease, such as a cylinder's rim, has one tangent where two of its edges meet.
     const Vec3 tangent = vec3_unit(vec3_cross(near, far));
@@ -60,16 +73,19 @@ static Contacts find_contacts(Arena *arena, const Solid *solid) {
     const Contacts contacts = {ARENA_RAW(arena, Contact, 3 * polyhedron->face_count),
                                ARENA_RAW(arena, Contact, 2 * polyhedron->edge_count),
                                ARENA_RAW(arena, Contact, polyhedron->point_count)};
+    for (size_t point = 0; point < polyhedron->point_count; point++) {
+        const uint32_t corner = groups_items(polyhedron->around, point)[0];
+        contacts.points[point] = (Contact){solid_vertex(solid, corner), DEFINITION_SMOOTH, normal_at(solid, corner), weight_at(solid, point)};
+    }
     for (uint32_t corner = 0; corner < 3 * polyhedron->face_count; corner++) {
         const Vec3 normal = normal_at(solid, corner);
         const bool flat = alike(normal, normal_at(solid, corner_next(corner))) &&
                           alike(normal, normal_at(solid, corner_previous(corner)));
-        contacts.corners[corner] = (Contact){solid_vertex(solid, corner), flat ? DEFINITION_FLAT : DEFINITION_SMOOTH, normal};
-        contacts.points[polyhedron->corners[corner]] = (Contact){solid_vertex(solid, corner), DEFINITION_SMOOTH, normal};
+        contacts.corners[corner] = (Contact){solid_vertex(solid, corner), flat ? DEFINITION_FLAT : DEFINITION_SMOOTH, normal, contacts.points[polyhedron->corners[corner]].weight};
     }
     for (size_t end = 0; end < 2 * polyhedron->edge_count; end++) {
         const uint32_t point = end % 2 ? polyhedron->edges[end / 2].to : polyhedron->edges[end / 2].from;
-        contacts.ends[end] = end_contact(solid, end / 2, point);
+        contacts.ends[end] = end_contact(solid, end / 2, point, contacts.points[point].weight);
         if (contacts.ends[end].definition == DEFINITION_CREASE) {
             contacts.points[point].definition = DEFINITION_CORNER;
         }
@@ -108,8 +124,8 @@ static Vec3f agreed_normal(const Contact *strong, const Contact *weak, Vec3 faci
 static BlendVertex vertex_between(const Contact *first, const Contact *second, Vec3 facing) {
     BlendVertex vertex = {.sources = {first->vertex, second->vertex}};
     if (first->definition == DEFINITION_SMOOTH && second->definition == DEFINITION_SMOOTH) {
-        vertex.normals[0] = turned_toward(first->direction, facing);
-        vertex.normals[1] = turned_toward(second->direction, facing);
+        vertex.normals[0] = turned_toward(vec3_scale(first->direction, first->weight), facing);
+        vertex.normals[1] = turned_toward(vec3_scale(second->direction, second->weight), facing);
     } else {
         vertex.normals[0] = vertex.normals[1] = first->definition > second->definition
                                                     ? agreed_normal(first, second, facing)

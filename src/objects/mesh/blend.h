@@ -7,7 +7,7 @@
 // Everything about it blends linearly from its first value, at t = 0, to its second.
 typedef struct BlendVertex {
     uint32_t sources[2]; // A vertex of each solid's mesh, which gives the position, uv and colour.
-    Vec3f normals[2];
+    Vec3f normals[2]; // Not of unit length: the longer counts for more.
     MinkowskiKind kind; // Of its faces, if they were kept apart by kind.
 } BlendVertex;
 

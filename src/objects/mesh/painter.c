@@ -30,6 +30,7 @@ static Surface surface_of(Painter *painter, const Sitting *sitting, const Link *
 static DrawItem item_of(const Sitting *sitting, Mesh mesh, Surface surface, bool has_inside) {
     DrawItem item = {mesh, sitting->pose, surface, surface, .casts_no_shadow = sitting->ghost, .floor = sitting->floor};
     item.back.hidden = has_inside && (sitting->ghost || !surface.texture || surface.texture->opaque);
+    item.skin = item.back.hidden || sitting->ghost;
     return item;
 }
 
@@ -205,7 +206,7 @@ static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *ca
         Mesh mesh = pick_out(canvas, groups_items(parts, part), groups_size(parts, part), &list->arena);
         shade(canvas, &surface, &mesh, &list->arena);
         DrawItem item = item_of(sitting, mesh, surface, true);
-        item.back.hidden = true; // The sum of an open shape has faces for both of its sides.
+        item.back.hidden = item.skin = true; // The sum of an open shape has faces for both of its sides.
         item.casts_no_shadow |= !casts_shadow;
         item.intricate = getenv("INTRICATE");
         draw_list_add(list, &item);
