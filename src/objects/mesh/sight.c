@@ -25,7 +25,7 @@ typedef struct Projection {
 typedef struct Grid {
     int width, height, stride;
     float *depths;
-    float slack;
+    float slack, reach;
 } Grid;
 
 // The samples from (x0, y0) to (x1, y1), both included.
@@ -77,35 +77,63 @@ INLINE Window window_of(Grid grid, Vec3f a, Vec3f b, Vec3f c, int margin) {
     return (Window){MAX(all.x0, 0), MAX(all.y0, 0), MIN(all.x1, grid.width - 1), MIN(all.y1, grid.height - 1)};
 }
 
+// A triangle as linear functions of the offset from its first corner: two of its barycentric weights, times twice its
+// area, and its depth.
+typedef struct Plane {
+    Vec3f origin;
+    Vec2f second, third, depth;
+    float area;
+} Plane;
+
+INLINE Plane plane_of(Vec3f a, Vec3f b, Vec3f c) {
+    const Vec2f second = {c.y - a.y, a.x - c.x}, third = {a.y - b.y, b.x - a.x};
+    const float area = twice_area(a, b, c), to_b = (b.z - a.z) / area, to_c = (c.z - a.z) / area;
+    return (Plane){a, second, third, {second.x * to_b + third.x * to_c, second.y * to_b + third.y * to_c}, area};
+}
+
+// A run of samples along a row.
+typedef struct Run {
+    Masks inside;
+    Floats depths;
+    Floats *stored;
+} Run;
+
+// A sample is inside when the triangle comes within `reach` of it along both axes.
+INLINE Run run_at(Grid grid, const Plane *plane, int x, int y, float reach) {
+    const Floats across = LANE_OFFSETS + ((float)x - plane->origin.x);
+    const float up = (float)y - plane->origin.y;
+    const Vec2f b = plane->second, c = plane->third;
+    const Floats second = across * b.x + up * b.y, third = across * c.x + up * c.y;
+    return (Run){(second >= -reach * (fabsf(b.x) + fabsf(b.y))) & (third >= -reach * (fabsf(c.x) + fabsf(c.y))) &
+                     (second + third <= plane->area + reach * (fabsf(b.x + c.x) + fabsf(b.y + c.y))),
+                 across * plane->depth.x + (up * plane->depth.y + plane->origin.z),
+                 (Floats *)&grid.depths[(ptrdiff_t)y * grid.stride + x]};
+}
+
 INLINE void fill(Grid grid, Vec3f a, Vec3f b, Vec3f c) {
     const Window window = window_of(grid, a, b, c, 0);
-    const float area = twice_area(a, b, c);
+    const Plane plane = plane_of(a, b, c);
     // A long, slanting sliver would take long and hide little.
-    if (area < 1e-3F || (float)(window.x1 - window.x0) * (float)(window.y1 - window.y0) > 16 * area + 512) {
+    if (plane.area < 1e-3F || (float)(window.x1 - window.x0) * (float)(window.y1 - window.y0) > 16 * plane.area + 512) {
         return;
     }
-    const float to_b = (b.z - a.z) / area, to_c = (c.z - a.z) / area;
     for (int x = window.x0; x <= window.x1; x += LANES) {
-        const Floats across = LANE_OFFSETS + ((float)x - a.x);
-        const Floats b_across = across * (c.y - a.y), c_across = across * (a.y - b.y);
         for (int y = window.y0; y <= window.y1; y++) {
-            const float up = (float)y - a.y;
-            const Floats b_weight = b_across + up * (a.x - c.x), c_weight = c_across + up * (b.x - a.x);
-            const Floats depth = a.z + b_weight * to_b + c_weight * to_c;
-            Floats *const stored = (Floats *)&grid.depths[(ptrdiff_t)y * grid.stride + x];
-            const Masks wins = (b_weight >= 0) & (c_weight >= 0) & (b_weight + c_weight <= area) & (depth < *stored);
-            *stored = (Floats)(((Masks)depth & wins) | ((Masks)*stored & ~wins));
+            const Run run = run_at(grid, &plane, x, y, 0);
+            const Masks wins = run.inside & (run.depths < *run.stored);
+            *run.stored = (Floats)(((Masks)run.depths & wins) | ((Masks)*run.stored & ~wins));
         }
     }
 }
 
 INLINE bool may_show(Grid grid, Vec3f a, Vec3f b, Vec3f c) {
     const Window window = window_of(grid, a, b, c, 1);
-    const float nearest = least(a.z, b.z, c.z) - grid.slack;
+    const Plane plane = plane_of(a, b, c);
     for (int x = window.x0; x <= window.x1; x += LANES) {
         Masks open = {0};
         for (int y = window.y0; y <= window.y1; y++) {
-            open |= *(const Floats *)&grid.depths[(ptrdiff_t)y * grid.stride + x] > nearest;
+            const Run run = run_at(grid, &plane, x, y, grid.reach);
+            open |= run.inside & (*run.stored > run.depths - grid.slack) & (*run.stored > least(a.z, b.z, c.z) - grid.slack);
         }
         open &= LANE_OFFSETS <= (float)(window.x1 - x);
         uint64_t words[LANES / 2];
@@ -159,7 +187,7 @@ static void look(Sight *sight, const Mesh *mesh, Box bounds, Projection projecti
     Grid grid = {.width = (int)(maths_clamp(covered.high.x, -reach.x, reach.x) - first[0]) + 3,
                  .height = (int)(maths_clamp(covered.high.y, -reach.y, reach.y) - first[1]) + 3};
     grid.stride = grid.width + LANES;
-    grid.slack = (float)BIASV;
+    grid.slack = (float)BIASV; grid.reach=(float)atof(getenv("R")?getenv("R"):"1");
     ARRAY_RESIZE(sight->depths, (size_t)grid.stride * (size_t)grid.height);
     ARRAY_RESIZE(sight->projected, mesh->vertex_count);
     ARRAY_RESERVE(sight->seen, mesh->triangle_count);
