@@ -59,3 +59,6 @@ bool clip_geometry_hash(Clip *clip, Ticks time, uint64_t *hash, Error *error);
 
 // The world of the shot that shows at a time (of its first view), stepped to it. Valid until the next call on the clip.
 World *clip_world(Clip *clip, Ticks time, const Scene **scene, Error *error);
+
+// Writes the captions that show between two times as SubRip, counted from the first. Returns how many there are.
+size_t clip_write_subtitles(const Clip *clip, Ticks from, Ticks to, FILE *stream);

@@ -1,0 +1,114 @@
+#include "base/deferred.h"
+#include "base/interrupt.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DECLARE(command) extern const Command command;
+#define ADDRESS(command) &(command),
+EACH_COMMAND(DECLARE)
+static const Command *commands[] = {EACH_COMMAND(ADDRESS)};
+
+static int by_rank(const void *a, const void *b) {
+    const Command *const first = *(const Command *const *)a, *const second = *(const Command *const *)b;
+    return first->rank != second->rank ? first->rank - second->rank : strcmp(first->name, second->name);
+}
+
+static void print_overview(FILE *stream) {
+    fputs("foldreel renders books, origami, flags, cloth and morphs from a JSON timeline, with no display or GPU.\n\n"
+          "Usage: foldreel COMMAND [arguments]\n\nCommands:\n",
+          stream);
+    qsort((void *)commands, COUNT_OF(commands), sizeof commands[0], by_rank);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    }
+    fputs("\nTo begin:\n  foldreel new flag && foldreel render flag.json\n\n"
+          "`foldreel COMMAND --help` gives a command's options, and `foldreel --version` the version.\n"
+          "Exit status: 0 done; 1 check found a difference; 2 bad usage or input; 3 the environment or a write "
+          "failed.\n",
+          stream);
+}
+
+static const Command *find_command(const char *name, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+    }
+    error_set(error, STATUS_INPUT, "unknown command \"%s\"; see foldreel --help", name);
+    return NULL;
+}
+
+static bool run_command(const Command *command, int count, char *const *words, Error *error) {
+    Arguments arguments = {0};
+    bool done = arguments_parse(&arguments, command, count, words, error);
+    if (done && arguments_value(&arguments, "help")) {
+        command_print_help(command, stdout);
+    } else if (done) {
+        done = command->run(&arguments, error);
+    }
+    arguments_free(&arguments);
+    return done;
+}
+
+static bool run(int count, char *const *words, Error *error) {
+    if (count == 0) {
+        print_overview(stderr);
+        *error = (Error){.status = STATUS_INPUT};
+        return false;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("foldreel " FOLDREEL_VERSION);
+        return true;
+    }
+    const bool help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        print_overview(stdout);
+        return true;
+    }
+    const Command *const command = find_command(words[help], error);
+    if (command && help) {
+        command_print_help(command, stdout);
+        return true;
+    }
+    return command && run_command(command, count - 1, words + 1, error);
+}
+
+static void out_of_memory(void) {
+    fputs("foldreel: error: out of memory\n", stderr);
+    _exit(STATUS_ENVIRONMENT);
+}
+
+static void library_missing(const Error *error) {
+    error_print(error);
+    _exit(STATUS_ENVIRONMENT);
+}
+
+int main(int count, char **words) {
+    memory_on_exhaustion(out_of_memory);
+    deferred_on_failure(library_missing);
+    interrupt_watch();
+    Error error = {0};
+    const bool done = run(count - 1, words + 1, &error) &&
+                      ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                       error_environment(&error, "cannot write to standard output: %s", strerror(errno)));
+    if (done) {
+        return STATUS_DONE;
+    }
+    const int stopped_by = interrupt_signal();
+    if (stopped_by) {
+        interrupt_check(&error); // Whatever failed, this is why.
+    }
+    if (error.message[0]) {
+        error_print(&error);
+    }
+    if (stopped_by) {
+        // Dying of the signal, with everything now cleaned up, is what makes a shell stop its own loop too.
+        signal(stopped_by, SIG_DFL);
+        raise(stopped_by);
+    }
+    return error.status ? (int)error.status : STATUS_ENVIRONMENT;
+}

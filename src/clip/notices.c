@@ -1,0 +1,197 @@
+#include "clip/notices.h"
+
+#include "assets/text.h"
+#include "clip/plate.h"
+#include "world/world.h"
+
+#include <string.h>
+
+// Sizes are in frame heights.
+static const double CARD_TITLE_SIZE = 0.085, TITLE_SIZE = 0.055, LABEL_SIZE = 0.046;
+
+// {ID.NAME} or {ID.NAME:DECIMALS}.
+typedef struct LiveValue {
+    char id[128], name[64];
+    int decimals;
+    size_t length; // As written.
+} LiveValue;
+
+static bool parse_live(const char *text, LiveValue *live) {
+    int used = 0;
+    if (text[0] != '{' || sscanf(text, "{%127[^.{} ].%63[^:{} ]%n", live->id, live->name, &used) != 2) {
+        return false;
+    }
+    const char *rest = text + used;
+    live->decimals = 2;
+    if (rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9') {
+        live->decimals = rest[1] - '0';
+        rest += 2;
+    }
+    live->length = (size_t)(rest + 1 - text);
+    return rest[0] == '}';
+}
+
+static void append(Letters *letters, const char *text, size_t length) {
+    ARRAY_RESERVE(*letters, letters->count + length);
+    memcpy(letters->items + letters->count, text, length);
+    letters->count += length;
+}
+
+static void append_number(Letters *letters, double value, int decimals) {
+    char digits[400];
+    snprintf(digits, sizeof digits, "%.*f", decimals, value);
+    const char *const shown = digits + (digits[0] == '-' && !strpbrk(digits, "123456789")); // Not "-0.00".
+    append(letters, shown, strlen(shown));
+}
+
+bool notice_text(const Notice *notice, const Cast *cast, Ticks time, Letters *letters, Error *error) {
+    const Scene *const scene = cast->count ? cast->reel->views.items[notice->view].scene : NULL;
+    letters->count = 0;
+    for (const char *text = notice->caption.text; *text;) {
+        LiveValue live;
+        const bool parsed = parse_live(text, &live);
+        double value = ticks_seconds(time);
+        if (parsed && scene && scene_find_object(scene, live.id)) {
+            if (!world_value(cast->worlds[notice->view], live.id, live.name, time, &value)) {
+                return error_input(error, "\"%s\" has no live value called \"%s\"", live.id, live.name);
+            }
+        } else if (!parsed || strcmp(live.id, "scene") != 0 || strcmp(live.name, "time") != 0) {
+            append(letters, text++, 1); // Braces that name no object are just text.
+            continue;
+        }
+        append_number(letters, value, live.decimals);
+        text += live.length;
+    }
+    append(letters, "", 1);
+    return true;
+}
+
+void lettering_inherit(Lettering *lettering, const ClipFields *fields) {
+    if (fields->font.text) {
+        lettering->font = fields->font;
+    }
+    if (json_get(fields->source, "text_color")) {
+        lettering->color = &fields->text_color;
+    }
+}
+
+static Notice heading(const Cast *cast, Lettering lettering, size_t view, const char *text, const Json *source) {
+    Notice notice = {.kind = NOTICE_HEADING, .end = NOTICE_FOREVER, .view = view};
+    notice.caption = caption_default(text, source);
+    notice.caption.mount.place = PLACE_TOP;
+    notice.caption.bold = true;
+    if (cast->count) { // Over shots, whose backgrounds vary, it keeps a caption's plate.
+        const bool light = background_is_light(&cast->reel->views.items[view].background, cast->pictures[view]);
+        notice.caption.backing = (Color){0};
+        notice.caption.color = light ? COLOR_HEX(0x1c2230) : COLOR_WHITE;
+    }
+    if (lettering.color) {
+        notice.caption.color = *lettering.color;
+    }
+    return notice;
+}
+
+static void add_headings(Reel *reel, const Cast *cast, Lettering lettering) {
+    const ClipFields *const fields = reel_fields(reel);
+    if (fields->title || fields->subtitle) {
+        const bool card = reel->scene->object_count == 0 && reel->shots.count == 0 && fields->views.count == 0;
+        Notice title = heading(cast, lettering, 0, fields->title ? fields->title : "",
+                               json_get(fields->source, fields->title ? "title" : "subtitle"));
+        title.subtitle = fields->subtitle;
+        title.caption.across = true;
+        title.caption.size = card ? CARD_TITLE_SIZE : TITLE_SIZE;
+        title.caption.mount.place = card ? PLACE_CENTER : PLACE_TOP;
+        ARRAY_PUSH(reel->notices, title);
+    }
+    for (size_t i = 0; i < reel->views.count; i++) {
+        const View *const view = &reel->views.items[i];
+        if (view->label) {
+            Notice label = heading(cast, lettering, i, view->label, view->source);
+            label.caption.size = LABEL_SIZE;
+            label.caption.bold = !fields->title;
+            ARRAY_PUSH(reel->notices, label);
+        }
+    }
+}
+
+static void add_actions(Reel *reel, const Scene *scene, size_t view) {
+    for (size_t i = 0; i < scene->actions.count; i++) {
+        const Action *const action = &scene->actions.items[i];
+        Notice notice = {.start = pace_played_time(&reel->pace, action->start),
+                         .end = pace_played_time(&reel->pace, action_end(action)),
+                         .view = view};
+        if (action->verb == &VERB_CAPTION) {
+            notice.caption = *(const Caption *)action->fields;
+        } else if (action->verb == &VERB_OVERLAY) {
+            notice.kind = NOTICE_OVERLAY;
+            notice.overlay = action->fields;
+        } else {
+            continue;
+        }
+        if (view == 0 || !(notice.overlay || notice.caption.across)) {
+            ARRAY_PUSH(reel->notices, notice);
+        }
+    }
+}
+
+static void add_holds(Reel *reel) {
+    const List holds = reel_fields(reel)->holds;
+    for (size_t i = 0; i < holds.count; i++) {
+        const Hold *const hold = (const Hold *)holds.items + i;
+        if (hold->caption) {
+            const Ticks start = reel->pace.hold_starts[i];
+            Notice notice = {.start = start, .end = start + hold->length};
+            notice.caption = caption_default(hold->caption, json_get(hold->source, "caption"));
+            notice.caption.across = true;
+            ARRAY_PUSH(reel->notices, notice);
+        }
+    }
+}
+
+// Makes its picture once, as small as can be.
+static bool check(Reel *reel, Notice *notice, const Cast *cast, Inputs *inputs, Error *error) {
+    const Path *const file = notice->overlay ? &notice->overlay->image : &notice->caption.font;
+    if (file->text) {
+        inputs_add(inputs, file->resolved);
+    }
+    if (notice->overlay) {
+        Image *const plate = plate_of_overlay(notice->overlay, 1, 1, error);
+        image_release(plate);
+        return plate || json_blame(file->source, error);
+    }
+    Letters letters = {0};
+    const bool expanded = notice_text(notice, cast, pace_scene_time(&reel->pace, notice->start), &letters, error);
+    notice->spoken = expanded ? arena_copy(&reel->arena, letters.items, letters.count, 1) : NULL;
+    free(letters.items);
+    const TextStyle style = {.font = file->resolved, .size = 1, .bold = notice->caption.bold};
+    const TextStyle plain = {.font = file->resolved, .size = 1};
+    double width = 0, height = 0;
+    if (!expanded || !text_measure(notice->spoken, &style, &width, &height, error)) {
+        return json_blame(json_nearest(notice->caption.mount.source, "text"), error);
+    }
+    return !notice->subtitle || text_measure(notice->subtitle, &plain, &width, &height, error) ||
+           json_blame(json_get(reel->scene->source, "subtitle"), error);
+}
+
+bool notices_gather(Reel *reel, const Cast *cast, Lettering lettering, Inputs *inputs, Error *error) {
+    const List overlays = reel_fields(reel)->overlays;
+    for (size_t i = 0; i < overlays.count; i++) {
+        ARRAY_PUSH(reel->notices,
+                   (Notice){NOTICE_OVERLAY, 0, NOTICE_FOREVER, .overlay = (const Overlay *)overlays.items + i});
+    }
+    add_headings(reel, cast, lettering);
+    for (size_t i = 0; i < MAX(reel->views.count, 1); i++) {
+        add_actions(reel, reel->views.count ? reel->views.items[i].scene : reel->scene, i);
+    }
+    add_holds(reel);
+    for (size_t i = 0; i < reel->notices.count; i++) {
+        Notice *const notice = &reel->notices.items[i];
+        if (!notice->caption.font.text) {
+            notice->caption.font = lettering.font;
+        }
+        if (!check(reel, notice, cast, inputs, error)) {
+            return false;
+        }
+    }
+    return true;
+}
