@@ -76,7 +76,8 @@ static void assert_refused(Sequence sequence, FoldRequest request, const char *r
 // The sheet points from the top of the stack down, as faces.
 static void assert_stacked(const Paper *paper, const Vec2 *points, size_t count) {
     for (size_t i = 1; i < count; i++) {
-        const PaperFace *const upper = paper_face_at(paper, points[i - 1]), *const lower = paper_face_at(paper, points[i]);
+        const PaperFace *const upper = paper_face_at(paper, points[i - 1]), *const lower =
+                                                                                paper_face_at(paper, points[i]);
         assert_true(upper->offset * upper->normal.z >= lower->offset * lower->normal.z + 1 - 1e-9);
     }
 }
@@ -136,7 +137,8 @@ static void assert_sound(const Paper *paper) {
         }
     }
     for (size_t i = 0; i < paper->corners.count; i++) {
-        border += paper_neighbour(paper, i) ? 0 : vec3_distance(paper_start(paper, i)->place, paper_end(paper, i)->place);
+        border +=
+            paper_neighbour(paper, i) ? 0 : vec3_distance(paper_start(paper, i)->place, paper_end(paper, i)->place);
     }
     assert_near(area, 1, 1e-8);
     assert_near(border, 4, 1e-8);
@@ -215,7 +217,6 @@ TEST(tucks_are_continuous_and_never_pass_through_paper) {
             strain = fmax(strain, worst_strain(&now));
             before = now;
         }
-        print_message("step %zu rigid %d ramps %zu open %.2f faces %zu strain %g\n", i+1, step->flex.rigid, step->flex.ramp_count, step->flex.opening, step->flexed.faces.count, strain);
         assert_true(strain < 1e-9 || (step->action == FOLD_TUCK && i != 1));
         for (size_t j = 0; j < step->result.vertices.count; j++) {
             assert_near(vec3_distance(before.places[j], step->result.vertices.items[j].place), 0, 1e-9);
@@ -346,7 +347,8 @@ TEST(twelve_halvings_make_one_pile) {
 }
 
 static Vec2 random_point(const Paper *paper, uint64_t seed, uint64_t *draws) {
-    const double kind = hash_noise(seed, (*draws)++), x = hash_noise(seed, (*draws)++), y = hash_noise(seed, (*draws)++);
+    const double kind = hash_noise(seed, (*draws)++), x = hash_noise(seed, (*draws)++),
+                 y = hash_noise(seed, (*draws)++);
     return kind < 0.6 ? paper->vertices.items[(size_t)(x * (double)paper->vertices.count)].sheet : (Vec2){x, y};
 }
 
@@ -364,7 +366,9 @@ TEST(random_sequences_stay_sound) {
                                                            : FOLD_UNFOLD,
                                    .mountain = style < 0.4,
                                    .outside = style < 0.4,
-                                   .angle = kind < 0.08 ? PI / 2 : kind < 0.12 ? 3 * style + 0.1 : 0,
+                                   .angle = kind < 0.08   ? PI / 2
+                                            : kind < 0.12 ? 3 * style + 0.1
+                                                          : 0,
                                    .lift = 0.2 * style + 0.01,
                                    .axis = {0, 1, 0}};
             request.pick = random_point(last(&sequence), seed, &draws);

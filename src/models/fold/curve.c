@@ -66,7 +66,8 @@ static bool shape_curve(Curve *curve, double room, Error *error) {
         } else if (lay_whole(curve, 0) >= 0) {
             solve(lay_whole, curve, 0, 2 * PI);
         } else {
-            return error_input(error, "the paper would tear: the flap is %.4g long, too short to reach a lift of %g there",
+            return error_input(error,
+                               "the paper would tear: the flap is %.4g long, too short to reach a lift of %g there",
                                room, curve->lift);
         }
         if (pass == 0) {

@@ -2,7 +2,7 @@
 
 #include "models/fold/halves.h"
 
-enum { DIRECTIONS = 32 };
+enum { DIRECTIONS = 32, INSTANTS = 23 };
 
 // The steepest that a half may tilt when it has to stretch to do so.
 static const double USUAL_SLOPE = 0.45, STEEPEST_SLOPE = 0.7;
@@ -104,7 +104,8 @@ static Needs find_needs(const Flex *flex, const Paper *paper) {
     for (size_t corner = 0; corner < paper->corners.count; corner++) {
         const Vec2 point = plane_project(&flex->frame, paper_start(paper, corner)->place);
         // An outside flap goes round the halves, and needs no room between them.
-        for (int i = 0; paper_owner(paper, corner)->part && point.y > paper->tolerance && i <= 4 * !flex->outside; i++) {
+        for (int i = 0; paper_owner(paper, corner)->part && point.y > paper->tolerance && i <= 4 * !flex->outside;
+             i++) {
             const Vec2 shift = vec2_scale(swing_shift(flex, i / 4.0, 1), line_distance(flex->crease, point));
             ARRAY_PUSH(needs, (Need){vec2_add(point, shift), point.y});
         }
@@ -179,11 +180,13 @@ static void add_ramps(Flex *flex, const Paper *paper, const Pins *pins, Vec2 mou
         furthest = MAX(furthest, across);
     }
     const double lean = flex->outside ? flex->crease.normal.y : -flex->crease.normal.y;
-    const bool loose = flex->ramp_count == 1 && paper->planes.count == 1 && flex->crease.normal.x > 1e-3 && lean > -1e-6;
+    const bool loose =
+        flex->ramp_count == 1 && paper->planes.count == 1 && flex->crease.normal.x > 1e-3 && lean > -1e-6;
     flex->lying = loose && nearest >= -paper->tolerance;
     // A whole model is not split open for the sake of one small tip.
     flex->rigid = flex->lying || (loose && furthest <= 3 * highest);
-    flex->opening = fmin(USUAL_SLOPE, STEEPEST_SLOPE / steepest);
+    flex->opening =
+        strained_pin(flex, pins, mouth, paper->tolerance) ? 0 : fmin(USUAL_SLOPE, STEEPEST_SLOPE / steepest);
     if (!flex->rigid) {
         // Paper far from the flap need not part by more than the flap is wide.
         flex->ramps[flex->ramp_count++] = (Ramp){{0, 0}, 1.25 * highest};
@@ -251,6 +254,50 @@ Paper flex_cut(const Flex *flex, const Paper *paper) {
     paper_restack(&cut);
     paper_mark_vertices(&cut);
     return cut;
+}
+
+// Whether a face of the flap, shifted like this, is on the wrong side of a face of its half that stays.
+static bool collides(Arena *arena, const Flex *flex, const Paper *paper, const Polygon *shapes, size_t face,
+                     Vec2 shift) {
+    const double stretch = 1 + vec2_dot(shift, flex->crease.normal);
+    Vec2 *const points = arena_copy(arena, shapes[face].points, shapes[face].count, sizeof *points);
+    for (size_t i = 0; i < shapes[face].count; i++) {
+        points[i] = vec2_add(points[i], vec2_scale(shift, line_distance(flex->crease, points[i])));
+    }
+    const Polygon shifted = polygon_of(points, fabs(stretch) > 0.01 ? shapes[face].count : 0);
+    for (size_t i = 0; i < paper->faces.count; i++) {
+        const PaperFace *const other = &paper->faces.items[i];
+        if (other->part || other->half != paper->faces.items[face].half ||
+            !polygon_overlaps(&shifted, &shapes[i], paper->tolerance)) {
+            continue;
+        }
+        const Polygon common = polygon_common(arena, &shifted, &shapes[i], paper->tolerance);
+        for (size_t j = 0; j < common.count; j++) {
+            const Vec2 here = common.points[j];
+            const Vec2 home = vec2_sub(here, vec2_scale(shift, line_distance(flex->crease, here) / stretch));
+            if ((height_at(flex, home) - height_at(flex, here)) * (flex->outside ? -1 : 1) > 1e3 * paper->tolerance) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void flex_keep_clear(Flex *flex, const Paper *paper) {
+    Arena arena = {0}, scratch = {0};
+    Polygon *const shapes = ARENA_NEW(&arena, Polygon, paper->faces.count);
+    for (size_t i = 0; i < paper->faces.count; i++) {
+        shapes[i] = paper_outline(&arena, paper, &paper->faces.items[i], &flex->frame);
+    }
+    for (size_t i = 0; i < paper->faces.count && !flex->rigid; i++) {
+        for (int instant = 1; paper->faces.items[i].part && flex->opening > 0 && instant <= INSTANTS; instant++) {
+            const Vec2 shift = swing_shift(flex, (double)instant / INSTANTS, 1);
+            flex->opening = collides(&scratch, flex, paper, shapes, i, shift) ? 0 : flex->opening;
+            arena_reset(&scratch);
+        }
+    }
+    arena_free(&arena);
+    arena_free(&scratch);
 }
 
 // One instant of the motion.

@@ -33,5 +33,8 @@ Flex flex_plan(Paper *paper, const Aim *aim, bool outside);
 // A copy of the paper with a seam wherever the height has a kink.
 Paper flex_cut(const Flex *flex, const Paper *paper);
 
+// Closes the opening if the flap would go through the cut paper on its way. It then slides flat between the layers.
+void flex_keep_clear(Flex *flex, const Paper *paper);
+
 // Fills the place of each of the cut paper's vertices.
 void flex_move(const Flex *flex, const Paper *paper, double progress, Vec3 *places);

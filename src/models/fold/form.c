@@ -45,12 +45,16 @@ static void add_piece(Build *build, Piece piece) {
         const FormEdge *const edge =
             form->edge_count ? bsearch(&key, form->edges, form->edge_count, sizeof key, compare_edges) : NULL;
         if (!build->numbers[key.from]) {
-            ARRAY_PUSH(build->paper->vertices, (PaperVertex){.sheet = form->sheet ? form->sheet[key.from] : (Vec2){0, 0},
-                                                             .place = form->places[key.from]});
+            ARRAY_PUSH(build->paper->vertices,
+                       (PaperVertex){.sheet = form->sheet ? form->sheet[key.from] : (Vec2){0, 0},
+                                     .place = form->places[key.from]});
             build->numbers[key.from] = build->paper->vertices.count;
         }
         const bool own = is_side(&form->faces[piece.face], key.from, key.to);
-        corners[i] = (PaperCorner){.vertex = build->numbers[key.from] - 1, .kind = !own ? EDGE_SEAM : edge ? edge->kind : key.kind};
+        corners[i] = (PaperCorner){.vertex = build->numbers[key.from] - 1,
+                                   .kind = !own   ? EDGE_SEAM
+                                           : edge ? edge->kind
+                                                  : key.kind};
     }
     const PaperFace like = {.parent = piece.face, .normal = build->normals[piece.face]};
     paper_add_face(build->paper, like, corners, piece.ring.count);
@@ -82,7 +86,8 @@ static bool is_ear(const Build *build, Piece piece, const size_t ear[3]) {
         const size_t vertex = piece.ring.vertices[i];
         clear = false;
         for (size_t j = 0; j < 3; j++) {
-            clear = clear || vertex == ear[j] || leftward(build, piece.face, ear[j], ear[(j + 1) % 3], vertex) < -margin;
+            clear =
+                clear || vertex == ear[j] || leftward(build, piece.face, ear[j], ear[(j + 1) % 3], vertex) < -margin;
         }
     }
     return clear;
@@ -94,7 +99,8 @@ static bool add_face(Build *build, size_t index, Error *error) {
     Piece rest = {index, {face->count, arena_copy(build->arena, face->vertices, face->count, sizeof(size_t))}};
     size_t *const ring = rest.ring.vertices;
     for (size_t tip = 0, misses = 0; misses || !is_convex(build, rest); tip = (tip + 1) % rest.ring.count) {
-        const size_t count = rest.ring.count, ear[3] = {ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]};
+        const size_t count = rest.ring.count,
+                     ear[3] = {ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]};
         if (count == 3 || misses++ == count) {
             return error_input(error, "face %zu crosses itself", index);
         }

@@ -112,7 +112,8 @@ static bool cut_a_cycle(Arena *arena, const Graph *graph, Paper *paper) {
     size_t top = face;
     do {
         const size_t middle = under[top], bottom = under[middle];
-        if (cut_between(arena, graph, paper, middle, top, bottom) || cut_between(arena, graph, paper, middle, bottom, top)) {
+        if (cut_between(arena, graph, paper, middle, top, bottom) ||
+            cut_between(arena, graph, paper, middle, bottom, top)) {
             return true;
         }
         top = middle;

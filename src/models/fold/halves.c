@@ -90,7 +90,8 @@ void halves_loosen(Paper *paper, const Aim *aim, bool outside, Vec3 mouth) {
     const Vec2 point = plane_project(plane, mouth);
     for (size_t i = 0; i < paper->corners.count; i++) {
         const Vec2 from = plane_project(plane, paper_start(paper, i)->place);
-        distances[i] = vec2_distance(point, segment_nearest(from, plane_project(plane, paper_end(paper, i)->place), point));
+        distances[i] =
+            vec2_distance(point, segment_nearest(from, plane_project(plane, paper_end(paper, i)->place), point));
     }
     follow_overlaps(&halves);
     for (size_t edge = 0; (edge = nearest_frontier(&halves, distances)) != PAPER_NONE; follow_overlaps(&halves)) {

@@ -86,7 +86,8 @@ bool layers_cross(const Paper *paper, const Polygon *outlines, size_t plane, Vec
 void layers_space(Paper *paper, const Polygon *outlines, size_t rank, int direction) {
     const PaperPlane *const plane = &paper->planes.items[paper->faces.items[paper->stack.items[rank]].plane];
     const size_t count = plane->end - plane->first;
-    // In the order of the walk. The highest level so far ends each search early, so that a plain pile takes linear time.
+    // In the order of the walk. The highest level so far ends each search early, so that a plain pile takes linear
+    // time.
     struct Passed {
         const Polygon *outline;
         double level, highest;
@@ -98,7 +99,8 @@ void layers_space(Paper *paper, const Polygon *outlines, size_t rank, int direct
         double level = layers_level(paper, face) * direction;
         begun = begun || face->rank == rank;
         for (size_t j = i; begun && j-- > 0 && passed[j].highest + 1 > level;) {
-            if (passed[j].level + 1 > level && polygon_overlaps(&outlines[index], passed[j].outline, paper->tolerance)) {
+            if (passed[j].level + 1 > level &&
+                polygon_overlaps(&outlines[index], passed[j].outline, paper->tolerance)) {
                 level = passed[j].level + 1;
             }
         }

@@ -333,15 +333,19 @@ double paper_fold_angle(const Paper *paper, size_t corner) {
     return maths_atan2(vec3_dot(vec3_cross(other->normal, face->normal), along), cosine);
 }
 
+Polygon paper_outline(Arena *arena, const Paper *paper, const PaperFace *face, const PaperPlane *plane) {
+    Vec2 *const points = ARENA_RAW(arena, Vec2, face->count);
+    for (size_t i = 0; i < face->count; i++) {
+        points[i] = plane_project(plane, paper_start(paper, face->first + i)->place);
+    }
+    return polygon_of(points, face->count);
+}
+
 Polygon *paper_outlines(Arena *arena, const Paper *paper) {
     Polygon *const outlines = ARENA_RAW(arena, Polygon, paper->faces.count);
-    Vec2 *const points = ARENA_RAW(arena, Vec2, paper->corners.count);
     for (size_t i = 0; i < paper->faces.count; i++) {
         const PaperFace *const face = &paper->faces.items[i];
-        for (size_t corner = face->first; corner < face->first + face->count; corner++) {
-            points[corner] = plane_project(&paper->planes.items[face->plane], paper_start(paper, corner)->place);
-        }
-        outlines[i] = polygon_of(points + face->first, face->count);
+        outlines[i] = paper_outline(arena, paper, face, &paper->planes.items[face->plane]);
     }
     return outlines;
 }

@@ -164,5 +164,8 @@ Vec3 paper_place(const Paper *paper, const PaperFace *face, Vec2 sheet);
 // The fold at a corner's edge, from -pi to pi: positive for a valley seen from the front, 0 when flat or a border.
 double paper_fold_angle(const Paper *paper, size_t corner);
 
+// A face's outline in a plane's coordinates.
+Polygon paper_outline(Arena *arena, const Paper *paper, const PaperFace *face, const PaperPlane *plane);
+
 // Every face's outline in its own plane's coordinates.
 Polygon *paper_outlines(Arena *arena, const Paper *paper);

@@ -68,7 +68,8 @@ static void take_pushed(Reach *reach, size_t index) {
     }
     const Vec3 arm = vec3_sub(paper_centre(paper, face), aim->crease.point);
     const Vec3 velocity = vec3_cross(vec3_cross(aim->crease.normal, aim->toward), arm);
-    const double rising = vec3_dot(face->plane == aim->plane ? aim->toward : velocity, paper->planes.items[face->plane].up);
+    const double rising =
+        vec3_dot(face->plane == aim->plane ? aim->toward : velocity, paper->planes.items[face->plane].up);
     if (fabs(rising) > paper->tolerance) {
         take_beside(reach, index, rising > 0 ? 1 : -1);
     }

@@ -101,6 +101,19 @@ static void flex_parts(const Flex *flex, double progress, Posture *posture) {
     }
 }
 
+// How much of its rise a face has made. Two layers that are in order at both ends stay in order in any one blend, so it
+// is enough that the flap's changes while it is clear of the rest.
+static double rise_share(const FoldStep *step, const PaperFace *face, Vec3 normal, double progress) {
+    if (step->action != FOLD_TUCK) {
+        return maths_smoothstep(progress);
+    }
+    if (step->flex.rigid) {
+        return maths_smoothstep((progress - 0.3) / 0.4);
+    }
+    // The stack makes room first, and the flap follows as it turns over.
+    return maths_smoothstep(face->part ? 0.5 - vec3_dot(normal, face->normal) : progress / 0.2);
+}
+
 Posture posture_in_step(Arena *arena, const FoldStep *step, double progress) {
     const double forward = step->backward ? 1 - progress : progress;
     const bool tuck = step->action == FOLD_TUCK;
@@ -110,11 +123,9 @@ Posture posture_in_step(Arena *arena, const FoldStep *step, double progress) {
     } else {
         turn_parts(step, forward, &posture);
     }
-    // Two layers that are in order at both ends stay in order in any blend. It is done while the flap is clear of the
-    // rest.
-    const double blend = maths_smoothstep(tuck ? (forward - 0.3) / 0.4 : forward);
     for (size_t i = 0; i < posture.paper->faces.count; i++) {
         const PaperFace *const face = &posture.paper->faces.items[i];
+        const double blend = rise_share(step, face, posture.normals[i], forward);
         posture.offsets[i] += face->rise * blend + vec3_dot(step->pivot, vec3_sub(posture.normals[i], face->normal));
     }
     posture.fresh = maths_smoothstep(4 * progress);

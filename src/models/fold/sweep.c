@@ -91,7 +91,8 @@ static bool check_instant(Sweep *sweep, size_t picked_plane, Error *error) {
             const PaperFace *const hit = safe ? NULL : obstacle(sweep, face, &paper->planes.items[plane]);
             if (hit) {
                 const Vec2 corner = paper_start(paper, hit->first)->sheet;
-                return error_input(error, "the flap would pass through the paper, at a face with a corner at [%.4g, %.4g]",
+                return error_input(error,
+                                   "the flap would pass through the paper, at a face with a corner at [%.4g, %.4g]",
                                    corner.x, corner.y);
             }
         }

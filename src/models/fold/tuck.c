@@ -1,5 +1,5 @@
-// Reverse folds. The stack is parted at one gap, and the flap's upper and lower halves fold opposite ways: into the gap,
-// or round the outside of the stack.
+// Reverse folds. The stack is parted at one gap, and the flap's upper and lower halves fold opposite ways: into the
+// gap, or round the outside of the stack.
 #include "base/interrupt.h"
 #include "models/fold/layers.h"
 #include "models/fold/plan.h"
@@ -34,7 +34,8 @@ static void count_joins(const Paper *paper, const Aim *aim, Gap *changes) {
         if (!other || !face->part || !other->part) {
             continue;
         }
-        const Vec2 nearest = segment_nearest(paper_start(paper, corner)->sheet, paper_end(paper, corner)->sheet, aim->sheet);
+        const Vec2 nearest =
+            segment_nearest(paper_start(paper, corner)->sheet, paper_end(paper, corner)->sheet, aim->sheet);
         const int change = face->rank < other->rank ? 1 : -1;
         Gap *const gap = &changes[face->rank + 1];
         if (vec3_dot(face->normal, other->normal) > 0) {
@@ -88,7 +89,8 @@ static double gap_level(const Paper *paper) {
     double level = 0, narrowest = INFINITY;
     for (size_t corner = 0; corner < paper->corners.count; corner++) {
         const PaperFace *const face = paper_owner(paper, corner), *const other = paper_neighbour(paper, corner);
-        if (other && face->part && face->half > 0 && other->half < 0 && (double)(face->rank - other->rank) < narrowest) {
+        if (other && face->part && face->half > 0 && other->half < 0 &&
+            (double)(face->rank - other->rank) < narrowest) {
             narrowest = (double)(face->rank - other->rank);
             level = (layers_level(paper, face) + layers_level(paper, other)) / 2;
         }
@@ -161,6 +163,7 @@ bool plan_tuck(FoldStep *step, const FoldRequest *request, const Aim *aim, Error
         step_finish(step);
         step->flex = flex_plan(start, aim, request->outside);
         step->flexed = flex_cut(&step->flex, start);
+        flex_keep_clear(&step->flex, &step->flexed);
     }
     return planned;
 }

@@ -1,8 +1,8 @@
 // The FOLD format of Demaine, Ku and Lang, version 1.2.
 #pragma once
 
-#include "json/json.h"
 #include "models/fold/paper.h"
+#include "json/json.h"
 
 // Keys of our own: where a folded frame's vertices are on the sheet, the face of the frame before that each face was
 // part of, and the step that made each edge.

@@ -40,7 +40,8 @@ static bool check_list(const Json *value, size_t fewest, size_t most, Error *err
 }
 
 // A list that may be absent, and is then empty.
-static bool find_list(const Reader *reader, const char *key, size_t fewest, size_t most, const Json **list, Error *error) {
+static bool find_list(const Reader *reader, const char *key, size_t fewest, size_t most, const Json **list,
+                      Error *error) {
     static const Json EMPTY = {.type = JSON_ARRAY};
     const Json *const value = member(reader, key);
     *list = value ? value : &EMPTY;
@@ -78,7 +79,8 @@ static bool find_frame(Reader *reader, int wanted, Error *error) {
     }
     const long count = 1 + (frames ? (long)frames->count : 0);
     if (wanted >= count || wanted < -count) {
-        return json_fail(reader->root, error, "there is no frame %d: the file's frames are 0 to %ld", wanted, count - 1);
+        return json_fail(reader->root, error, "there is no frame %d: the file's frames are 0 to %ld", wanted,
+                         count - 1);
     }
     size_t number = (size_t)(wanted < 0 ? count + wanted : wanted);
     // Some files keep only their titles in the key frame.
@@ -231,8 +233,8 @@ bool fold_file_read(const Json *root, int frame, double span, Paper *paper, Erro
         return json_fail(root, error, "a FOLD file holds an object, not %s", json_type_name(root->type));
     }
     Reader reader = {.root = root};
-    const bool read = find_frame(&reader, frame, error) && read_vertices(&reader, error) && read_edges(&reader, error) &&
-                      read_faces(&reader, error) && read_orders(&reader, error) &&
+    const bool read = find_frame(&reader, frame, error) && read_vertices(&reader, error) &&
+                      read_edges(&reader, error) && read_faces(&reader, error) && read_orders(&reader, error) &&
                       build_paper(&reader, span, paper, error);
     arena_free(&reader.arena);
     return read;

@@ -45,7 +45,8 @@ static void write_places(Writer *writer) {
 }
 
 static char assignment(const Paper *paper, size_t corner) {
-    static const char WHEN_FLAT[] = {[EDGE_CREASE] = 'F', [EDGE_SEAM] = 'J', [EDGE_MOUNTAIN] = 'M', [EDGE_VALLEY] = 'V'};
+    static const char WHEN_FLAT[] = {
+        [EDGE_CREASE] = 'F', [EDGE_SEAM] = 'J', [EDGE_MOUNTAIN] = 'M', [EDGE_VALLEY] = 'V'};
     const double angle = paper_fold_angle(paper, corner);
     if (!paper_neighbour(paper, corner)) {
         return 'B';

@@ -14,8 +14,8 @@ typedef struct Origami {
     Arena scratch;
 } Origami;
 
-static bool load_side(const Material *material, const char *usual, Vec2 size, const Stage *stage, MaterialImages *images,
-                      Error *error) {
+static bool load_side(const Material *material, const char *usual, Vec2 size, const Stage *stage,
+                      MaterialImages *images, Error *error) {
     if (!material->texture.text && !json_get(material->source, "color")) {
         images->texture.original = pattern_create(usual, size);
     }
@@ -74,7 +74,8 @@ static void origami_extent(const Object *object, const Stage *stage, Ticks time,
 
 // Thick enough for the depth buffer to tell layers apart at this distance, and thin enough for a deep pile to keep its
 // shape.
-static double layer_thickness(const OrigamiSettings *settings, const Posture *posture, double model_size, double pixel) {
+static double layer_thickness(const OrigamiSettings *settings, const Posture *posture, double model_size,
+                              double pixel) {
     double deepest = 1;
     for (size_t i = 0; i < posture->paper->faces.count; i++) {
         deepest = fmax(deepest, fabs(posture->offsets[i]));

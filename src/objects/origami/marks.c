@@ -16,8 +16,8 @@ typedef struct Pen {
 } Pen;
 
 static void stroke(const Pen *pen, Vec3 from, Vec3 to) {
-    draw_list_add_line(pen->list,
-                       (DrawLine){pose_apply(pen->pose, from), pose_apply(pen->pose, to), pen->color, pen->width, true});
+    draw_list_add_line(
+        pen->list, (DrawLine){pose_apply(pen->pose, from), pose_apply(pen->pose, to), pen->color, pen->width, true});
 }
 
 static void draw_crease(const Pen *pen, const Guide *guide, double size) {

@@ -10,8 +10,8 @@ static const struct {
     const char *name;
     Vec2 place;
 } LANDMARKS[] = {
-    {"bottom-left", {0, 0}}, {"bottom", {0.5, 0}},   {"bottom-right", {1, 0}}, {"left", {0, 0.5}}, {"centre", {0.5, 0.5}},
-    {"center", {0.5, 0.5}},  {"right", {1, 0.5}},    {"top-left", {0, 1}},     {"top", {0.5, 1}},  {"top-right", {1, 1}},
+    {"bottom-left", {0, 0}}, {"bottom", {0.5, 0}}, {"bottom-right", {1, 0}}, {"left", {0, 0.5}}, {"centre", {0.5, 0.5}},
+    {"center", {0.5, 0.5}},  {"right", {1, 0.5}},  {"top-left", {0, 1}},     {"top", {0.5, 1}},  {"top-right", {1, 1}},
 };
 
 typedef struct Names {
@@ -125,7 +125,8 @@ static bool load_sheet(const ObjectDef *def, Inputs *inputs, Paper *paper, Error
 bool script_plan(Script *script, const ObjectDef *def, Inputs *inputs, Error *error) {
     const OrigamiSettings *const settings = def->settings;
     Names names = {0};
-    bool planned = load_sheet(def, inputs, &script->sequence.initial, error) && read_names(settings->points, &names, error);
+    bool planned =
+        load_sheet(def, inputs, &script->sequence.initial, error) && read_names(settings->points, &names, error);
     names.size = script->sequence.initial.size;
     for (size_t i = 0; i < def->actions.count && planned; i++) {
         const Action *const action = &def->actions.items[i];

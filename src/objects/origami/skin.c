@@ -93,7 +93,8 @@ static Vec3 mitre_shift(const Rim *a, const Rim *b) {
 
 static void place_corner(Skin *skin, size_t index) {
     const PaperCorner *const corners = skin->paper->corners.items;
-    const size_t face = corners[index].face, sides[2] = {previous_corner(&skin->paper->faces.items[face], index), index};
+    const size_t face = corners[index].face,
+                 sides[2] = {previous_corner(&skin->paper->faces.items[face], index), index};
     const Vec3 normal = skin->posture->normals[face];
     Rim *const rim = &skin->rims[index];
     const Vec3 raised = vec3_add_scaled(skin->posture->places[corners[index].vertex], normal, face_offset(skin, face));
@@ -103,7 +104,8 @@ static void place_corner(Skin *skin, size_t index) {
         if (side->kind == EDGE_SEAM && side->twin != PAPER_NONE) {
             const Vec3 beyond = skin->posture->normals[corners[side->twin].face];
             // Only gentle turns are smoothed: a sharp one would smear its shading across a large flat face.
-            rim->normal = vec3_add_scaled(rim->normal, beyond, maths_smoothstep((vec3_dot(beyond, normal) - 0.9) / 0.09));
+            rim->normal =
+                vec3_add_scaled(rim->normal, beyond, maths_smoothstep((vec3_dot(beyond, normal) - 0.9) / 0.09));
         }
     }
     rim->normal = vec3_unit(rim->normal);
@@ -162,7 +164,8 @@ static uint32_t add_arch_vertex(Skin *skin, size_t corner, const Rim *from, cons
     const Vec3 span = vec3_sub(to->place, from->place);
     const Vec3 outward = vec3_scale(vec3_add(edge->inward, twin->inward), -0.5);
     const double bulge = maths_sin(PI * t), across = (1 - maths_cos(PI * t)) / 2;
-    const Vec3 place = vec3_add_scaled(vec3_lerp(from->place, to->place, across), outward, 0.3 * bulge * vec3_length(span));
+    const Vec3 place =
+        vec3_add_scaled(vec3_lerp(from->place, to->place, across), outward, 0.3 * bulge * vec3_length(span));
     const double front = vec3_dot(span, from->normal) > 0 ? -1 : 1;
     const Vec3 normal = vec3_add_scaled(vec3_lerp(from->normal, to->normal, across), outward, front * bulge);
     return add_vertex(skin, place, vec3_unit(normal), sheet, edge->ink);
