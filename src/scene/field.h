@@ -51,6 +51,7 @@ typedef enum FieldType {
     FIELD_JSON,     // const Json *, for the owner to read
 } FieldType;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables are small, and this is the order to read them in.
 typedef struct Field {
     const char *name;
     FieldType type;
