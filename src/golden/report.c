@@ -141,8 +141,13 @@ static const Json *read_results(Arena *arena, const char *folder, Error *error) 
     return known ? results : NULL;
 }
 
+static bool has_text(const Json *object, const char *key, const char *wanted) {
+    const char *const text = text_of(object, key);
+    return text && wanted && strcmp(text, wanted) == 0;
+}
+
 static bool has_verdict(const Json *result, Verdict verdict) {
-    return strcmp(text_of(result, "verdict"), VERDICT_NAMES[verdict]) == 0;
+    return has_text(result, "verdict", VERDICT_NAMES[verdict]);
 }
 
 bool report_read(Arena *arena, const char *folder, List *scenes, Error *error) {
@@ -156,7 +161,7 @@ bool report_read(Arena *arena, const char *folder, List *scenes, Error *error) {
         const Json *const result = results->children[i];
         const ReportedScene scene = {text_of(result, "scene"),
                                      has_verdict(result, VERDICT_ORPHAN) && !text_of(result, "frame")};
-        const bool listed = scenes->count && strcmp(found[scenes->count - 1].name, scene.name) == 0;
+        const bool listed = scenes->count && has_text(result, "scene", found[scenes->count - 1].name);
         if (has_verdict(result, VERDICT_ERROR)) {
             error_note("\"%s\" could not be checked, so it has nothing to accept", scene.name);
             scenes->count -= listed;
