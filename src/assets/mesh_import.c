@@ -134,18 +134,24 @@ static void splice(Contents *contents, size_t at, size_t length, const char *tex
 }
 
 // assimp is a byte out in a binary PLY body if the header ends in CR LF or, in some versions, if the body starts with
-// LF. So the header gets plain line ends, and the body a first element of one harmless byte.
+// LF. So the header gets plain line ends, and the body a first element of one harmless byte. It also loses its place
+// at an element whose name it does not know, so those are all called edges, which it reads and ignores.
 static void mend_ply(Contents *contents) {
     const size_t body = (size_t)(mesh_ply_body(contents->bytes, contents->size) - contents->bytes);
     char *const header = g_strndup(contents->bytes, body);
-    GString *const mended = g_string_new(header);
+    GRegex *const unknown =
+        g_regex_new("^element\\s++(?!(vertex|face|tristrips)\\s)\\S+", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    char *const renamed = g_regex_replace_literal(unknown, header, -1, 0, "element edge", 0, NULL);
+    GString *const mended = g_string_new(renamed ? renamed : header);
     g_string_replace(mended, "\r", "", 0);
     if (strstr(header, "format binary")) {
-        g_string_replace(mended, "\nelement ", "\nelement padding 1\nproperty uchar padding\nelement ", 1);
+        g_string_replace(mended, "\nelement ", "\nelement edge 1\nproperty uchar padding\nelement ", 1);
         g_string_append_c(mended, 'x');
     }
     splice(contents, 0, body, mended->str);
     g_string_free(mended, true);
+    g_free(renamed);
+    g_regex_unref(unknown);
     g_free(header);
 }
 

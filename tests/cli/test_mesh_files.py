@@ -117,6 +117,8 @@ def test_every_format_and_way_of_saving_gives_the_same_solid(foldreel):
     files["crlf-binary.ply"] = binary_ply(end="\r\n")
     files["big-endian.ply"] = binary_ply(order=">")
     files["starts-with-lf.ply"] = binary_ply([struct.unpack("<3f", b"\n" + bytes(11)), *POINTS[1:]])
+    camera = b"element camera 1\nproperty float view_px\nelement vertex"
+    files["camera.ply"] = binary_ply().replace(b"element vertex", camera).replace(b"_header\n", b"_header\n1234")
     files["Tom's 100% démo #2.obj"] = obj()
     objects = {f"m{i}": scene_of(foldreel, *file, fit=False)["objects"]["m"] for i, file in enumerate(files.items())}
     parts = foldreel.geometry({"objects": objects})
