@@ -1,12 +1,15 @@
 #include "clip/background.h"
 
 #include "assets/picture.h"
+#include "assets/sky.h"
 
 #include <string.h>
 
 enum { RAMP_STEPS = 4096 };
 
 static const Color SLATE[] = {{0.36, 0.42, 0.51, 1}, {0.13, 0.16, 0.22, 1}};
+
+static const Color SKY_BLUE = {0.7, 0.8, 0.93, 1}; // Its average, for choosing the colour of titles.
 
 const Background BACKGROUND_DEFAULT = {
     .gradient = {.gradient = GRADIENT_RADIAL, .colors = {COUNT_OF(SLATE), SLATE}, .center = {0.5, 0.58}}};
@@ -26,6 +29,10 @@ static bool read_color(Arena *arena, const Json *value, Background *background, 
 
 bool background_read(Arena *arena, const ClipFields *fields, Background *background, Error *error) {
     const BackgroundField *const given = &fields->background;
+    if (given->name.text && strcasecmp(given->name.text, "sky") == 0) {
+        *background = (Background){.sky = true, .gradient.colors = {1, &SKY_BLUE}};
+        return true;
+    }
     if (given->name.text && !strpbrk(given->name.text, "./")) {
         return read_color(arena, given->name.source, background, error);
     }
@@ -48,7 +55,7 @@ bool background_equal(const Background *a, const Background *b) {
         return a->image.text && b->image.text && strcmp(a->image.resolved, b->image.resolved) == 0;
     }
     const Gradient *const first = &a->gradient, *const second = &b->gradient;
-    return first->gradient == second->gradient && first->angle == second->angle &&
+    return a->sky == b->sky && first->gradient == second->gradient && first->angle == second->angle &&
            vec2_distance(first->center, second->center) == 0 && first->colors.count == second->colors.count &&
            memcmp(first->colors.items, second->colors.items, first->colors.count * sizeof(Color)) == 0;
 }
@@ -152,6 +159,9 @@ Image *background_paint(const Background *background, Image *picture, int width,
     const Gradient *const gradient = &background->gradient;
     if (picture) {
         return cover(picture, width, height);
+    }
+    if (background->sky) {
+        return sky_create(width, height);
     }
     if (count_with_alpha(gradient, 0) == gradient->colors.count) {
         return NULL;

@@ -4,9 +4,10 @@
 #include "clip/fields.h"
 #include "draw/image.h"
 
-// An image file, or else a gradient, which may be of one colour.
+// An image file, the sky, or else a gradient, which may be of one colour.
 typedef struct Background {
     Path image;
+    bool sky;
     Gradient gradient;
 } Background;
 

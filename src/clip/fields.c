@@ -73,7 +73,8 @@ static const Field GRADIENT_FIELDS[] = {
 static const FieldTable GRADIENT_TABLE = {sizeof(Gradient), GRADIENT_FIELDS, NULL};
 
 static const Field BACKGROUND_FORMS[] = {
-    {"a colour or an image file", FIELD_PATH, offsetof(BackgroundField, name), .help = "Or \"transparent\"."},
+    {"a colour or an image file", FIELD_PATH, offsetof(BackgroundField, name),
+     .help = "Or \"sky\" or \"transparent\"."},
     {"a list of colours", FIELD_LIST, offsetof(BackgroundField, colors), LIST_OF(.type = FIELD_COLOR), .min = 2,
      .max = 64, .help = "A gradient from top to bottom."},
     {"a gradient", FIELD_TABLE, offsetof(BackgroundField, gradient), .table = &GRADIENT_TABLE, .help = "In full."},
@@ -137,7 +138,7 @@ const FieldTable SHOT_TABLE = {sizeof(ShotFields), SHOT_FIELDS, NULL};
 
 static const Field CLIP_FIELDS[] = {
     {FIELD(ClipFields, background, FIELD_EITHER), .forms = BACKGROUND_FORMS, .size = sizeof(BackgroundField),
-     .help = "A colour, an image (scaled to cover), a gradient or \"transparent\". By default, a slate glow."},
+     .help = "A colour, an image (scaled to cover), a gradient, \"sky\" or \"transparent\". By default, a slate glow."},
     {FIELD(ClipFields, title, FIELD_TEXT),
      .help = "A heading: at the top, or in the middle of a scene with no objects."},
     {FIELD(ClipFields, subtitle, FIELD_TEXT), .help = "Smaller text under the title."},
