@@ -81,6 +81,14 @@ SceneSource scene_source_of_file(Arena *arena, const char *path) {
     return (SceneSource){.name = arena_format(arena, "%.*s", (int)length, name), .path = path};
 }
 
+const char *scene_source_fill(Arena *arena, const SceneSource *source, const char *pattern) {
+    static const char SLOT[] = "{scene}";
+    const char *const slot = strstr(pattern, SLOT);
+    return slot ? arena_format(arena, "%.*s%s%s", (int)(slot - pattern), pattern, source->name,
+                               scene_source_fill(arena, source, slot + strlen(SLOT)))
+                : pattern;
+}
+
 bool open_clip(OpenClip *opened, const SceneSource *source, const ClipOptions *options, Error *error) {
     const Json *root = source->root;
     if (!root) {

@@ -21,6 +21,9 @@ typedef struct SceneSource {
 // Named after the file, without its folder and extension.
 SceneSource scene_source_of_file(Arena *arena, const char *path);
 
+// The pattern with the scene's name for each {scene}.
+const char *scene_source_fill(Arena *arena, const SceneSource *source, const char *pattern);
+
 // A clip with all that it borrows. Closed when zeroed; it must not be moved while open.
 typedef struct OpenClip {
     Clip *clip;

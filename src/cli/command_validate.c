@@ -11,7 +11,7 @@ static void print_summary(const char *path, const ClipInfo *info) {
 }
 
 static bool run(Arguments *arguments, Error *error) {
-    ClipOptions options;
+    ClipOptions options = {0};
     if (!clip_options_read(arguments, &options, NULL, error)) {
         return false;
     }

@@ -43,8 +43,10 @@ Clip *clip_open(const Json *root, const ClipOptions *options, Inputs *inputs, Er
         clip_close(clip);
         return NULL;
     }
-    clip->info = (ClipInfo){.width = reel->scene->size.x,
-                            .height = reel->scene->size.y,
+    const Counts size = reel->scene->size;
+    const double scale = options->most_pixels ? MIN(1, sqrt((double)options->most_pixels / size.x / size.y)) : 1;
+    clip->info = (ClipInfo){.width = (int)ceil(size.x * scale - 1e-6),
+                            .height = (int)ceil(size.y * scale - 1e-6),
                             .fps = reel->scene->fps,
                             .duration = reel->duration,
                             .frame_count = MAX(ticks_frame_count(reel->duration, reel->scene->fps), 1),

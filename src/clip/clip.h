@@ -14,6 +14,7 @@ typedef struct ClipOptions {
     const Override *overrides; // Later ones win. `--size` and `--fps` are overrides of `size` and `fps`.
     size_t override_count;
     Quality quality;
+    int most_pixels; // Unless it is 0, a larger frame is scaled down to about this area.
 } ClipOptions;
 
 typedef struct ClipInfo {

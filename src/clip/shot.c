@@ -14,7 +14,7 @@ bool recipe_add(Arena *arena, Recipe *recipe, const Json *set, Error *error) {
         all[i] = recipe->overrides[i];
     }
     for (size_t i = 0; i < set->count; i++) {
-        all[recipe->override_count++] = (Override){set->children[i]->key, set->children[i]};
+        all[recipe->override_count++] = (Override){.name = set->children[i]->key, .value = set->children[i]};
     }
     recipe->overrides = all;
     return true;
@@ -66,7 +66,8 @@ static void inherit_variables(Arena *arena, const Scene *parent, const Json *inl
     for (size_t i = 0; i < count; i++) {
         const Json *const variable = vars->children[i];
         if (!json_get(json_get(own, "vars"), variable->key)) {
-            all[recipe->override_count++] = (Override){arena_format(arena, "vars.%s", variable->key), variable};
+            all[recipe->override_count++] =
+                (Override){.name = arena_format(arena, "vars.%s", variable->key), .value = variable};
         }
     }
     recipe->overrides = all;
