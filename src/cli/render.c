@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "cli/selection.h"
+#include "output/budget.h"
 #include "output/sink.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ const Option RENDER_OPTIONS[] = {
     {"frames", "LIST", "Only these frames, counted from 0, such as 0-29,47", 0},
     {"at", "SECONDS|MARK", "One picture, at this time", 0},
     {"shard", "I/N", "Only part I of N, counted from 1", 0},
+    {"max-size", "BYTES", "Lower the quality until each output fits, such as 5MB or 800KB", 0},
     {0},
 };
 
@@ -23,6 +25,7 @@ typedef struct Batch {
     Renderer *renderer; // Made when it is first needed.
     const char **outputs;
     size_t output_count;
+    int64_t max_bytes;
 } Batch;
 
 typedef struct Job {
@@ -51,6 +54,7 @@ static bool open_sinks(const Batch *batch, Job *job, const char *scene, Error *e
                    .frame_count = (int64_t)job->selection.numbers.count,
                    .inputs = &job->opened.inputs,
                    .audio = info->audio,
+                   .max_bytes = batch->max_bytes,
                    .shard = job->selection.shard,
                    .shards = job->selection.shards};
     if (!clip_fingerprint(job->opened.clip, &def.fingerprint, error)) {
@@ -113,7 +117,8 @@ bool render_scenes(Arguments *arguments, const SceneSource *sources, size_t coun
             return error_input(error, "with several scenes, the output \"%s\" must contain {scene}", batch.outputs[i]);
         }
     }
-    if (!clip_options_read(arguments, &batch.options, &batch.gl, error)) {
+    if (!clip_options_read(arguments, &batch.options, &batch.gl, error) ||
+        !budget_read(arguments_value(arguments, "max-size"), &batch.max_bytes, error)) {
         return false;
     }
     for (size_t i = 0; i < count && interrupt_check(error); i++) {

@@ -1,6 +1,7 @@
 // What an output format gives the sinks.
 #pragma once
 
+#include "base/aside.h"
 #include "output/raster.h"
 #include "output/sink.h"
 
@@ -9,21 +10,22 @@ typedef struct Delivery {
     const Raster *raster;
     const Raster *previous; // NULL for the first.
     Rect changed;           // Outside it, the two are equal.
-    int64_t number;
+    int64_t number;         // In the clip.
+    int64_t index;          // How many were delivered before it.
 } Delivery;
 
 // A writer is a zeroed block of `size` bytes. `write` runs on the sink's thread, never beside another call but `holds`.
 typedef struct Format {
     const char *name, *extension;
-    bool yuv;    // Takes 4:2:0 rather than RGBA.
-    bool alpha;  // Can be transparent.
-    bool budget; // Can fit SinkDef.max_bytes.
+    bool yuv;   // Takes 4:2:0 rather than RGBA.
+    bool alpha; // Can be transparent.
     int longest_side;
     size_t size;
     bool (*open)(void *writer, const SinkDef *def, Error *error); // `def` outlives the writer.
     bool (*holds)(const void *writer, int64_t number);            // May be NULL.
     bool (*write)(void *writer, const Delivery *frame, Error *error);
     bool (*complete)(void *writer, Error *error); // May be NULL.
+    const Aside *(*file)(const void *writer);     // To be measured once complete. NULL if the format ignores `squeeze`.
     bool (*commit)(void *writer, Error *error);
     void (*close)(void *writer); // Also after `open` failed.
 } Format;

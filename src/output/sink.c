@@ -67,7 +67,7 @@ static bool check_format(const Format *format, const SinkDef *def, Error *error)
                            "\"%s\": %s cannot be transparent; write PNG, WebP, WebM or GIF, or give a background",
                            def->path, format->name);
     }
-    if (def->max_bytes > 0 && !format->budget) {
+    if (def->max_bytes > 0 && !format->file) {
         return error_input(error, "\"%s\": %s cannot be fitted to a size; write GIF, WebP, WebM or MP4", def->path,
                            format->name);
     }
@@ -87,8 +87,10 @@ static bool check_format(const Format *format, const SinkDef *def, Error *error)
 static void *deliver(void *context) {
     Sink *const sink = context;
     Slot *previous = NULL;
+    int64_t index = 0;
     for (Slot *slot; (slot = queue_pop(sink->full)) && !sink->stopped; previous = slot) {
-        const Delivery delivery = {&slot->raster, previous ? &previous->raster : NULL, slot->changed, slot->number};
+        const Delivery delivery = {&slot->raster, previous ? &previous->raster : NULL, slot->changed, slot->number,
+                                   index++};
         if (!interrupt_check(&sink->failure) || !sink->format->write(sink->writer, &delivery, &sink->failure)) {
             sink->stopped = true;
             break;

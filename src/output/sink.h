@@ -5,6 +5,8 @@
 #include "base/ticks.h"
 #include "draw/frame.h"
 
+enum { SQUEEZE_MOST = 24 };
+
 typedef struct SinkDef {
     const char *path; // As on the command line, with {scene} already replaced.
     int width, height;
@@ -17,6 +19,7 @@ typedef struct SinkDef {
     const Inputs *inputs; // No output replaces one of them. May be NULL.
     const char *audio;    // A sound file for formats that hold one. May be NULL.
     int64_t max_bytes;    // 0 for no budget.
+    int squeeze;          // How much of the picture is given up for size, from 0 to SQUEEZE_MOST. The sink sets it.
     int shard, shards;    // Which part this is, from 1; both 0 for a whole render.
     uint64_t fingerprint; // Of all that decides the pixels: parts and resumed sequences must agree in it.
     bool resume;          // Keep the frames that an earlier run with this fingerprint finished.
