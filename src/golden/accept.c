@@ -15,51 +15,67 @@ static bool copy_file(const char *from, const char *to, Error *error) {
     return copied;
 }
 
-// Finds a picture for every record before it writes any, so that a report that does not fit changes nothing.
-static bool accept_frames(Check *check, Arena *arena, const Shelf *shelf, const Shelf *offered, Error *error) {
-    const List frames = offered->manifest.frames;
+// What accepting one scene will do.
+typedef struct Plan {
+    Shelf shelf, offered;
+    bool orphan;
+    const char **sources; // For each offered frame, the picture to copy, or NULL where the golden is right already.
+} Plan;
+
+static bool find_sources(Arena *arena, Plan *plan, Error *error) {
+    const List frames = plan->offered.manifest.frames;
     const Record *const records = frames.items;
-    const char **const sources = ARENA_NEW(arena, const char *, frames.count);
+    plan->sources = ARENA_NEW(arena, const char *, frames.count);
     for (size_t i = 0; i < frames.count; i++) {
-        const char *const golden = store_picture(arena, shelf->folder, shelf->scene, records[i].name);
+        const char *const golden = store_picture(arena, plan->shelf.folder, plan->shelf.scene, records[i].name);
         if (store_holds(arena, golden, records[i].pixels)) {
             continue;
         }
-        sources[i] = store_picture(arena, offered->folder, shelf->scene, records[i].name);
-        if (!store_holds(arena, sources[i], records[i].pixels)) {
+        plan->sources[i] = store_picture(arena, plan->offered.folder, plan->shelf.scene, records[i].name);
+        if (!store_holds(arena, plan->sources[i], records[i].pixels)) {
             return error_input(error, "neither \"%s\" nor \"%s\" is the picture that the report records; check again",
-                               golden, sources[i]);
+                               golden, plan->sources[i]);
         }
     }
-    for (size_t i = 0; i < frames.count; i++) {
+    return true;
+}
+
+static bool make_plan(const Check *check, Arena *arena, const ReportedScene *reported, Plan *plan, Error *error) {
+    const char *const scene = reported->name;
+    *plan = (Plan){.shelf = {.folder = check->golden, .scene = scene},
+                   .offered = {.folder = arena_format(arena, "%s/%s", check->report, SIDE_NAMES[SIDE_ACTUAL])},
+                   .orphan = reported->orphan};
+    if (!manifest_read(arena, store_manifest(arena, plan->shelf.folder, scene), &plan->shelf.manifest, error) ||
+        !manifest_read(arena, store_manifest(arena, plan->offered.folder, scene), &plan->offered.manifest, error)) {
+        return false;
+    }
+    if (!plan->orphan && !plan->offered.manifest.source) {
+        return error_input(error, "the report has no frames of \"%s\"", scene);
+    }
+    return find_sources(arena, plan, error);
+}
+
+static bool carry_out(Check *check, Arena *arena, const Plan *plan, Error *error) {
+    const Shelf *const shelf = &plan->shelf;
+    if (plan->orphan) {
+        return store_remove_scene(arena, shelf, &check->outcomes, error);
+    }
+    const Manifest *const offered = &plan->offered.manifest;
+    const Record *const records = offered->frames.items;
+    for (size_t i = 0; i < offered->frames.count; i++) {
+        const char *const source = plan->sources[i];
         const char *const golden = store_picture(arena, shelf->folder, shelf->scene, records[i].name);
-        if (sources[i] && !copy_file(sources[i], golden, error)) {
+        if (source && !copy_file(source, golden, error)) {
             return false;
         }
         outcomes_add(&check->outcomes,
                      (Outcome){.scene = shelf->scene,
                                .frame = records[i].name,
-                               .verdict = sources[i] ? VERDICT_WRITTEN : VERDICT_SAME,
-                               .message = sources[i] ? arena_format(arena, "wrote \"%s\"", golden) : NULL});
+                               .verdict = source ? VERDICT_WRITTEN : VERDICT_SAME,
+                               .message = source ? arena_format(arena, "wrote \"%s\"", golden) : NULL});
     }
-    return store_sweep_frames(arena, shelf, frames, true, &check->outcomes, error) &&
-           manifest_write(store_manifest(arena, shelf->folder, shelf->scene), offered->manifest.scene, frames, error);
-}
-
-static bool accept_scene(Check *check, Arena *arena, const ReportedScene *reported, Error *error) {
-    Shelf shelf = {.folder = check->golden, .scene = reported->name};
-    Shelf offered = {.folder = arena_format(arena, "%s/%s", check->report, SIDE_NAMES[SIDE_ACTUAL])};
-    if (!manifest_read(arena, store_manifest(arena, shelf.folder, shelf.scene), &shelf.manifest, error) ||
-        !manifest_read(arena, store_manifest(arena, offered.folder, shelf.scene), &offered.manifest, error)) {
-        return false;
-    }
-    if (reported->orphan) {
-        return store_remove_scene(arena, &shelf, &check->outcomes, error);
-    }
-    if (!offered.manifest.source) {
-        return error_input(error, "the report has no frames of \"%s\"", shelf.scene);
-    }
-    return accept_frames(check, arena, &shelf, &offered, error);
+    return store_sweep_frames(arena, shelf, offered->frames, true, &check->outcomes, error) &&
+           manifest_write(store_manifest(arena, shelf->folder, shelf->scene), offered->scene, offered->frames, error);
 }
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
@@ -86,12 +102,19 @@ static bool accept_scenes(Check *check, Arena *arena, const char *const *scenes,
             return error_input(error, "the report in \"%s\" has no scene \"%s\"", check->report, scenes[i]);
         }
     }
-    for (size_t i = 0; i < reported.count; i++) {
-        if ((!count || is_among(names[i], scenes, count)) && !accept_scene(check, arena, &all[i], error)) {
-            return false;
+    // Every scene is planned before any is written, so that a report that does not fit changes nothing.
+    Plan *const plans = ARENA_RAW(arena, Plan, reported.count);
+    size_t planned = 0;
+    bool done = true;
+    for (size_t i = 0; done && i < reported.count; i++) {
+        if (!count || is_among(names[i], scenes, count)) {
+            done = make_plan(check, arena, &all[i], &plans[planned++], error);
         }
     }
-    return true;
+    for (size_t i = 0; done && i < planned; i++) {
+        done = carry_out(check, arena, &plans[i], error);
+    }
+    return done;
 }
 
 bool check_accept(Check *check, const char *const *scenes, size_t count, Error *error) {
