@@ -22,7 +22,7 @@ static unsigned lighting_features(const Pass *pass, const DrawItem *item, const 
         return 0;
     }
     const bool mapped = surface->normal_map && item->mesh.uvs;
-    const bool fine_sheet = item->mesh.triangle_count >= FINE_SHEET_TRIANGLES && !item->back.hidden;
+    const bool fine_sheet = item->fine || (item->mesh.triangle_count >= FINE_SHEET_TRIANGLES && !item->back.hidden);
     const bool per_pixel = mapped || pass->quality == QUALITY_BEST ||
                            (pass->quality == QUALITY_NORMAL && surface->specular > 0 && !fine_sheet);
     return FEATURE(LIT) | (pass->features & FEATURE(SHADOWED)) | (per_pixel ? FEATURE(PER_PIXEL) : 0) |

@@ -147,6 +147,10 @@ void flag_destroy(FlagSurface *flag) {
     }
 }
 
+Vec2 flag_size(const FlagSurface *flag) {
+    return flag->def.size;
+}
+
 static double fraction(double turns) {
     return turns - floor(turns);
 }

@@ -40,6 +40,8 @@ FlagWave flag_natural_wave(size_t index);
 FlagSurface *flag_create(const FlagDef *def);
 void flag_destroy(FlagSurface *flag);
 
+Vec2 flag_size(const FlagSurface *flag);
+
 // Takes the shape, and returns the mesh's vertices, which last until the next call. Allocates nothing.
 FlagGrid flag_shape(FlagSurface *flag, Flight flight);
 

@@ -4,37 +4,23 @@
 #include "objects/flag/overlay.h"
 #include "objects/flag/pole.h"
 #include "objects/flag/settings.h"
+#include "objects/flag/tessellation.h"
 
 // The automatic camera looks at a flag of no more patches than this, which are enough for every fold.
 enum { OUTLINE_PATCHES_X = 24, OUTLINE_PATCHES_Y = 16 };
+
+// A grid of this many vertices carries a highlight well enough on them.
+enum { FINE_VERTICES = 1000 };
 
 typedef struct FlagState {
     FlagDef def;
     Course course;
     FlagSurface *surface, *outline;
-    Mesh cloth, pole; // The cloth has no positions or normals.
-    Box pole_shown;   // The part of the pole to keep in the picture.
+    Mesh pole;
+    Box pole_shown; // The part of the pole to keep in the picture.
     MaterialImages images;
-    Arena arena;
+    Arena arena, scratch;
 } FlagState;
-
-// Cells are cut from top left to bottom right, the way that folds run, so that their crests are not notched.
-static Mesh cloth_mesh(FlagState *state) {
-    const uint32_t columns = (uint32_t)(state->def.patches_x * state->def.samples + 1);
-    const uint32_t count = columns * (uint32_t)(state->def.patches_y * state->def.samples + 1);
-    Vec2f *const uvs = ARENA_RAW(&state->arena, Vec2f, count);
-    Triangle *const triangles = ARENA_RAW(&state->arena, Triangle, 2 * (size_t)count);
-    Mesh mesh = {.vertex_count = count, .uvs = uvs, .triangles = triangles};
-    for (uint32_t i = 0; i < count; i++) {
-        const Vec2 place = flag_place(state->surface, i % columns, i / columns);
-        uvs[i] = (Vec2f){(float)place.x, (float)place.y};
-        if (i >= columns && i % columns) {
-            triangles[mesh.triangle_count++] = (Triangle){{i - 1, i - columns - 1, i - columns}};
-            triangles[mesh.triangle_count++] = (Triangle){{i - 1, i - columns, i}};
-        }
-    }
-    return mesh;
-}
 
 static void raise_pole(FlagState *state, const FlagSettings *settings) {
     const Vec2 size = state->def.size;
@@ -71,7 +57,6 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     outline.patches_y = MIN(outline.patches_y, OUTLINE_PATCHES_Y);
     outline.samples = MIN(outline.samples, OUTLINE_PATCHES_X / MAX(outline.patches_x, outline.patches_y));
     state->outline = flag_create(&outline);
-    state->cloth = cloth_mesh(state);
     raise_pole(state, settings);
     object->viewpoint = vec3_unit((Vec3){0, -0.05, 1});
     return true;
@@ -84,6 +69,7 @@ static void destroy(void *opaque) {
         flag_destroy(state->outline);
         material_free(&state->images);
         arena_free(&state->arena);
+        arena_free(&state->scratch);
         free(state);
     }
 }
@@ -106,19 +92,6 @@ static void extent(const Object *object, const Stage *stage, Ticks time, Extent 
     }
 }
 
-static Mesh drawn_cloth(const FlagState *state, FlagGrid grid, Arena *arena) {
-    Mesh mesh = state->cloth;
-    Vec3f *const positions = ARENA_RAW(arena, Vec3f, mesh.vertex_count);
-    Vec3f *const normals = ARENA_RAW(arena, Vec3f, mesh.vertex_count);
-    for (size_t i = 0; i < mesh.vertex_count; i++) {
-        positions[i] = vec3_narrow(grid.points[i]);
-    }
-    mesh.positions = positions;
-    mesh_normals(&mesh, normals);
-    mesh.normals = normals;
-    return mesh;
-}
-
 static bool draw(Object *object, const Moment *moment, DrawList *list, Error *error) {
     (void)error;
     FlagState *const state = object->state;
@@ -133,8 +106,13 @@ static bool draw(Object *object, const Moment *moment, DrawList *list, Error *er
     const Vec2 pixels = {moment_pixels(moment, pose.position, state->def.size.x * pose.scale.x),
                          moment_pixels(moment, pose.position, state->def.size.y * pose.scale.y)};
     const Surface cloth = material_surface(&settings.material, &state->images, pixels);
-    draw_list_add(
-        list, &(DrawItem){.mesh = drawn_cloth(state, grid, &list->arena), .pose = pose, .front = cloth, .back = cloth});
+    // Overlays are there to show the mesh that was asked for.
+    const bool studied = settings.placement.wireframe || settings.placement.normals || settings.patch_borders;
+    const Mesh mesh = studied || moment->quality == QUALITY_BEST
+                          ? tessellate_whole(&list->arena, state->surface, grid)
+                          : tessellate_seen(&list->arena, &state->scratch, state->surface, grid, pose, moment);
+    const bool fine = grid.columns * grid.rows >= FINE_VERTICES;
+    draw_list_add(list, &(DrawItem){.mesh = mesh, .pose = pose, .front = cloth, .back = cloth, .fine = fine});
     if (settings.patch_borders) {
         overlay_patch_borders(grid, (size_t)state->def.samples, pose, list);
     }
@@ -149,15 +127,15 @@ static bool snapshot(Object *object, const Moment *moment, Snapshot *snapshot, E
     FlagState *const state = object->state;
     const Pose pose = motion_pose(object->motion, moment->time);
     const FlagGrid grid = flag_shape(state->surface, course_at(&state->course, moment->time));
-    const Mesh *const cloth = &state->cloth;
-    Vec3 *const positions = ARENA_RAW(&snapshot->arena, Vec3, cloth->vertex_count);
-    Vec2 *const uvs = ARENA_RAW(&snapshot->arena, Vec2, cloth->vertex_count);
-    for (size_t i = 0; i < cloth->vertex_count; i++) {
+    const Mesh cloth = tessellate_whole(&snapshot->arena, state->surface, grid);
+    Vec3 *const positions = ARENA_RAW(&snapshot->arena, Vec3, cloth.vertex_count);
+    Vec2 *const uvs = ARENA_RAW(&snapshot->arena, Vec2, cloth.vertex_count);
+    for (size_t i = 0; i < cloth.vertex_count; i++) {
         positions[i] = pose_apply(pose, grid.points[i]);
         uvs[i] = flag_place(state->surface, i % grid.columns, i / grid.columns);
     }
     ARRAY_PUSH(snapshot->parts,
-               (SnapshotPart){NULL, cloth->vertex_count, cloth->triangle_count, positions, uvs, cloth->triangles});
+               (SnapshotPart){NULL, cloth.vertex_count, cloth.triangle_count, positions, uvs, cloth.triangles});
     if (((const FlagSettings *)object->def->settings)->pole) {
         snapshot_add_mesh(snapshot, "pole", &state->pole, pose);
     }
