@@ -5,10 +5,13 @@
 #include <string.h>
 
 // A cut is stored as 1 to CUT_LAST, from one pixel's centre to the next's.
-enum { CUT_LAST = 255 };
+enum { CUT_LAST = 255, CUT_MIDDLE = (1 + CUT_LAST) / 2 };
 
 // So close to a centre, the rasteriser may have put that pixel on either side.
 enum { CUT_DOUBT = 3 };
+
+// How far from the truth a valley's cut may be.
+enum { VALLEY_DOUBT = 24 };
 
 // Depths that agree this closely belong to one surface.
 static const float SAME_DEPTH = 1.00001F;
@@ -39,9 +42,13 @@ static bool is_visible(const float *depths, const Gap *gap, float fraction, floa
     return MIN(from_a, from_b) <= depth * SAME_DEPTH || MIN(a, b) < depth * clearly_behind;
 }
 
+static uint8_t cut_at(float fraction) {
+    return (uint8_t)(1.5F + fraction * (CUT_LAST - 1));
+}
+
 // Of several outlines in one gap, the one nearest to the farther pixel bounds what is in front.
 static void record_cut(Smoother *smoother, const float *depths, const Gap *gap, float fraction) {
-    const uint8_t cut = (uint8_t)(1.5F + fraction * (CUT_LAST - 1));
+    const uint8_t cut = cut_at(fraction);
     uint8_t *const known = &smoother->cuts[gap->cut];
     if (*known == 0) {
         ARRAY_PUSH(smoother->gaps, *gap);
@@ -81,16 +88,31 @@ INLINE float bend(const float *depth, ptrdiff_t stride) {
 }
 
 // Where two surfaces cut through each other there is no outline, but depth has a sharp valley between two flat sides.
-// It is taken in the gap and along the axis where it is sharpest. `unit` is depth's relative step at 45 degrees.
-static bool is_valley(const float *depth, ptrdiff_t across, ptrdiff_t along, float unit, float *fraction) {
+// It is taken in the gap where it is sharpest. `unit` is depth's relative step at 45 degrees.
+static bool is_valley(const float *depth, ptrdiff_t across, float unit, float *fraction) {
     const float before = bend(depth - across, across), a = bend(depth, across);
     const float b = bend(depth + across, across), after = bend(depth + 2 * across, across), kink = a + b;
     const float step = depth[0] * unit, slopes = (depth[0] - depth[-across]) * (depth[2 * across] - depth[across]);
-    const float *const nearer = a > b ? depth : depth + across;
-    const float other_kink = bend(nearer, along) + MAX(bend(nearer - along, along), bend(nearer + along, along));
     *fraction = MIN(MAX(b / kink, 0), 1);
     return MAX(fabsf(before), fabsf(after)) < 0.3F * kink && MIN(a, b) > -0.1F * kink && a >= after && b > before &&
-           kink >= other_kink && kink * step > VALLEY_SHARPNESS * (step * step + slopes);
+           kink * step > VALLEY_SHARPNESS * (step * step + slopes);
+}
+
+static bool is_sharpest_axis(const float *depth, ptrdiff_t across, ptrdiff_t along) {
+    const float a = bend(depth, across), b = bend(depth + across, across);
+    const float *const nearer = a > b ? depth : depth + across;
+    return a + b >= bend(nearer, along) + MAX(bend(nearer - along, along), bend(nearer + along, along));
+}
+
+// An outline in a valley's gap is exact if it is the valley itself. Otherwise it is a seam of one of the two surfaces,
+// and the valley counts instead, along one axis.
+static void record_valley(Smoother *smoother, const float *depths, const Gap *gap, float fraction, bool sharpest) {
+    uint8_t *const known = &smoother->cuts[gap->cut];
+    if (*known == 0 && sharpest) {
+        record_cut(smoother, depths, gap, fraction);
+    } else if (*known != 0 && abs(*known - cut_at(fraction)) > VALLEY_DOUBT) {
+        *known = sharpest ? cut_at(fraction) : CUT_MIDDLE;
+    }
 }
 
 // Sets bit 0 or 1 where the gap below or to the right may hold a valley.
@@ -120,9 +142,9 @@ static void find_valleys(Smoother *smoother, Rect region, const float *depths, f
                 const Gap gap = {.pixel = {pixel - step, pixel, pixel + step, pixel + 2 * step},
                                  .cut = 2 * pixel + axis};
                 float fraction = 0;
-                if (flags[x] >> axis & 1 && !smoother->cuts[gap.cut] &&
-                    is_valley(depths + pixel, step, axis ? row : 1, unit, &fraction)) {
-                    record_cut(smoother, depths, &gap, fraction);
+                if (flags[x] >> axis & 1 && is_valley(depths + pixel, step, unit, &fraction)) {
+                    record_valley(smoother, depths, &gap, fraction,
+                                  is_sharpest_axis(depths + pixel, step, axis ? row : 1));
                 }
             }
         }
@@ -138,9 +160,8 @@ static Rgba mix(Rgba own, Rgba other, int share) {
 }
 
 static void blend_gap(const Gap *gap, int cut, Rgba *colors) {
-    const int middle = (1 + CUT_LAST) / 2;
-    const int own = cut < middle ? 1 : 2, other = 3 - own, share = abs(cut - middle) * 128 / (middle - 1);
-    const bool in_doubt = abs(cut - middle) > middle - CUT_DOUBT;
+    const int own = cut < CUT_MIDDLE ? 1 : 2, other = 3 - own, share = abs(cut - CUT_MIDDLE) * 128 / (CUT_MIDDLE - 1);
+    const bool in_doubt = abs(cut - CUT_MIDDLE) > CUT_MIDDLE - CUT_DOUBT;
     Rgba *const pixel = &colors[gap->pixel[own]];
     *pixel = mix(in_doubt ? gap->drawn[2 * own - other] : *pixel, gap->drawn[other], share);
 }
