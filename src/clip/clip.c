@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 
 enum { SLATES = 3 }; // One being shot, one ready, and one being planned.
+enum { MOST_FRAMES = 10000000 };
 
 struct Clip {
     ClipInfo info;
@@ -35,11 +36,18 @@ static bool find_audio(const Path *audio, Inputs *inputs, Error *error) {
     return S_ISREG(status.st_mode) || json_fail(audio->source, error, "\"%s\" is not a regular file", audio->resolved);
 }
 
+static bool check_frame_count(const Reel *reel, Error *error) {
+    const int64_t count = ticks_frame_count(reel->duration, reel->scene->fps);
+    return count <= MOST_FRAMES ||
+           json_fail(json_nearest(reel->scene->source, "fps"), error,
+                     "at this rate the clip has %lld frames; the limit is %d", (long long)count, MOST_FRAMES);
+}
+
 Clip *clip_open(const Json *root, const ClipOptions *options, Inputs *inputs, Error *error) {
     Clip *const clip = NEW(Clip);
     clip->reel = reel_load(root, options->overrides, options->override_count, inputs, &clip->studio.spare, error);
     const Reel *const reel = clip->reel;
-    if (!reel || !find_audio(&reel_fields(reel)->audio, inputs, error)) {
+    if (!reel || !check_frame_count(reel, error) || !find_audio(&reel_fields(reel)->audio, inputs, error)) {
         clip_close(clip);
         return NULL;
     }

@@ -5,6 +5,7 @@
 #include "clip/notices.h"
 #include "clip/shot.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum { DEEPEST_SHOTS = 16 };
@@ -124,22 +125,24 @@ static bool load_shots(Loader *loader, Reel *reel, Heritage heritage, Ticks *dur
     return true;
 }
 
-static void add_mark(Reel *reel, const char *name, Ticks time) {
-    const char *unique = name;
-    int copies = 1;
-    for (size_t i = 0; i < reel->marks.count; i++) { // NAME-2 can only come after NAME, so one pass finds them all.
-        if (strcmp(reel->marks.items[i].name, unique) == 0) {
-            unique = arena_format(&reel->arena, "%s-%d", name, ++copies);
-        }
+// `copies` holds, for each name that is taken, the number of its last copy.
+static void add_mark(Reel *reel, GHashTable *copies, const char *name, Ticks time) {
+    const int first = 1;
+    int *const last = g_hash_table_lookup(copies, name);
+    char *unique = arena_format(&reel->arena, "%s", name);
+    while (last && g_hash_table_contains(copies, unique)) {
+        unique = arena_format(&reel->arena, "%s-%d", name, ++*last);
     }
+    g_hash_table_insert(copies, unique, arena_copy(&reel->arena, &first, 1, sizeof first));
     ARRAY_PUSH(reel->marks, (Mark){unique, time});
 }
 
 // In the scene's own time.
 static void gather_marks(Reel *reel) {
     const Scene *const scene = reel->views.count ? reel->views.items[0].scene : reel->scene;
+    GHashTable *const copies = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < scene->mark_count; i++) {
-        ARRAY_PUSH(reel->marks, scene->marks[i]);
+        add_mark(reel, copies, scene->marks[i].name, scene->marks[i].time);
     }
     for (size_t i = 0; i < reel->shots.count; i++) {
         const Shot *const shot = &reel->shots.items[i];
@@ -147,9 +150,10 @@ static void gather_marks(Reel *reel) {
         const Ticks last = i + 1 < reel->shots.count ? MAX(shot[1].start - 2, shot->start) : NOTICE_FOREVER;
         for (size_t j = 0; j < shot->reel->marks.count; j++) {
             const Mark mark = shot->reel->marks.items[j];
-            add_mark(reel, mark.name, MIN(shot->start + mark.time, last));
+            add_mark(reel, copies, mark.name, MIN(shot->start + mark.time, last));
         }
     }
+    g_hash_table_destroy(copies);
 }
 
 static int by_time(const void *a, const void *b) {

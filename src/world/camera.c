@@ -10,6 +10,7 @@ struct CameraRig {
     const CameraSettings *settings;
     ARRAY(const Stage *) stages; // Its own first.
     Ticks duration;
+    size_t *next_move; // For each action, the index of the next that gives a position, or their count.
     // The rest is fitted to one aspect.
     double aspect;
     Quat side; // The orientation before any action.
@@ -45,11 +46,12 @@ static Vec3 back_of(Quat orientation) {
 
 // How much of an orbit or zoom still counts: a later move to a position ends exactly there.
 static double share_left(const CameraRig *rig, const Action *action, Ticks time) {
-    const Action *const end = rig->def->actions.items + rig->def->actions.count;
+    const Actions all = rig->def->actions;
     double share = 1;
-    for (const Action *later = action + 1; later < end && later->start <= time && share > 0; later++) {
-        if (later->start >= action_end(action) && gives(later, "position")) {
-            share *= 1 - action_progress(later, time);
+    for (size_t i = rig->next_move[action - all.items]; i < all.count && all.items[i].start <= time && share > 0;
+         i = rig->next_move[i]) {
+        if (all.items[i].start >= action_end(action)) {
+            share *= 1 - action_progress(&all.items[i], time);
         }
     }
     return share;
@@ -174,10 +176,20 @@ static bool check_actions(const CameraRig *rig, Error *error) {
     return true;
 }
 
+static size_t *find_next_moves(Actions actions) {
+    size_t *const next_move = NEW_ARRAY(size_t, actions.count);
+    for (size_t i = actions.count, next = i; i--;) {
+        next_move[i] = next;
+        next = gives(&actions.items[i], "position") ? i : next;
+    }
+    return next_move;
+}
+
 CameraRig *camera_create(const Stage *stage, Ticks duration, Error *error) {
     const ObjectDef *const def = &stage->scene->camera;
     CameraRig *const rig = NEW(CameraRig);
     *rig = (CameraRig){.def = def, .settings = def->settings, .zooms = NEW_ARRAY(Aim, def->actions.count)};
+    rig->next_move = find_next_moves(def->actions);
     camera_include(rig, stage, duration);
     const Json *const position = json_get(def->source, "position");
     bool valid = check_actions(rig, error);
@@ -202,6 +214,7 @@ void camera_destroy(CameraRig *rig) {
         framing_free(&rig->framing);
         free(rig->stages.items);
         free(rig->zooms);
+        free(rig->next_move);
         free(rig);
     }
 }
