@@ -67,7 +67,7 @@ static void inherit_variables(Arena *arena, const Scene *parent, const Json *inl
         const Json *const variable = vars->children[i];
         if (!json_get(json_get(own, "vars"), variable->key)) {
             all[recipe->override_count++] =
-                (Override){.name = arena_format(arena, "vars.%s", variable->key), .value = variable};
+                (Override){.name = arena_format(arena, "vars.%s", variable->key), .value = variable, .optional = true};
         }
     }
     recipe->overrides = all;
