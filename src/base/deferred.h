@@ -8,6 +8,9 @@ typedef struct Deferred {
     const char *name, *library;
 } Deferred;
 
+// Their file names, ending with NULL. The array's address is NULL in a build that defers none.
+extern const char *const DEFERRED_LIBRARIES[] __attribute__((weak));
+
 // Called when a library or a function is missing, and must not return. Without one, the process aborts.
 void deferred_on_failure(void (*handler)(const Error *error));
 
