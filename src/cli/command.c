@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
+#include "base/interrupt.h"
 #include "base/maths.h"
+#include "base/suggest.h"
 
 #include <stdint.h>
 #include <string.h>
 
-static const Option HELP = {"help", NULL, "Show this help", 'h'};
+static const Option HELP[] = {{"help", NULL, "Show this help", 'h'}, {0}};
 
 // `word` starts with a dash, and its name or letter is the first `length` bytes.
 static bool is_spelled(const Option *option, const char *word, size_t length) {
@@ -15,20 +17,27 @@ static bool is_spelled(const Option *option, const char *word, size_t length) {
     return strlen(option->name) == length - 2 && strncmp(option->name, word + 2, length - 2) == 0;
 }
 
-static const Option *find_option(const Command *command, const char *word, size_t length, Error *error) {
-    if (is_spelled(&HELP, word, length)) {
-        return &HELP;
-    }
-    for (size_t group = 0; group < COMMAND_OPTION_GROUPS; group++) {
-        for (const Option *option = command->options[group]; option && option->name; option++) {
-            if (is_spelled(option, word, length)) {
-                return option;
+static const Option *find_option(Arena *arena, const Command *command, const char *word, size_t length, Error *error) {
+    const char *const typed = arena_format(arena, "%.*s", (int)strcspn(word, "="), word);
+    Suggestion suggestion = {.word = typed + strspn(typed, "-")};
+    const Option *found = NULL;
+    for (size_t group = 0; group <= COMMAND_OPTION_GROUPS; group++) {
+        const Option *option = group < COMMAND_OPTION_GROUPS ? command->options[group] : HELP;
+        for (; option && option->name; option++) {
+            if (word[1] != '-' && strcmp(option->name, suggestion.word) == 0) { // Not -o with the value "utput".
+                error_set(error, STATUS_INPUT, "write %s with two dashes: -%s", typed, typed);
+                return NULL;
             }
+            found = is_spelled(option, word, length) ? option : found;
+            suggestion_offer(&suggestion, option->name);
         }
     }
-    error_set(error, STATUS_INPUT, "%s has no option \"%s\"; see foldreel %s --help", command->name, word,
-              command->name);
-    return NULL;
+    if (!found) {
+        error_set(error, STATUS_INPUT, "%s has no option \"%s\"; %s", command->name, typed,
+                  suggestion.best ? arena_format(arena, "did you mean \"--%s\"?", suggestion.best)
+                                  : arena_format(arena, "see foldreel %s --help", command->name));
+    }
+    return found;
 }
 
 // Moves `index` past a value that is a word of its own.
@@ -37,7 +46,7 @@ static bool parse_option(Arguments *arguments, const Command *command, int count
     const char *const word = words[*index];
     const bool is_long = word[1] == '-';
     const size_t length = is_long ? strcspn(word, "=") : 2;
-    const Option *const option = find_option(command, word, length, error);
+    const Option *const option = find_option(&arguments->arena, command, word, length, error);
     if (!option) {
         return false;
     }
@@ -157,14 +166,14 @@ void command_print_help(const Command *command, FILE *stream) {
             print_option(option, stream);
         }
     }
-    print_option(&HELP, stream);
+    print_option(HELP, stream);
     if (command->details) {
         fprintf(stream, "\n%s", command->details);
     }
 }
 
 void command_report(const Error *failure, Error *batch) {
-    if (failure->message[0]) {
+    if (failure->message[0] && !interrupt_signal()) { // A signal is reported once, by main.
         error_print(failure);
     }
     *batch = (Error){.status = MAX(batch->status, failure->status)};

@@ -1,5 +1,7 @@
 #include "base/deferred.h"
+#include "base/file.h"
 #include "base/interrupt.h"
+#include "base/suggest.h"
 #include "cli/command.h"
 
 #include <errno.h>
@@ -33,12 +35,19 @@ static void print_overview(FILE *stream) {
 }
 
 static const Command *find_command(const char *name, Error *error) {
+    Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i]->name, name) == 0) {
             return commands[i];
         }
+        suggestion_offer(&suggestion, commands[i]->name);
     }
-    error_set(error, STATUS_INPUT, "unknown command \"%s\"; see foldreel --help", name);
+    if (file_has_extension(name, ".json")) {
+        error_set(error, STATUS_INPUT, "a command comes first; did you mean \"foldreel render %s\"?", name);
+    } else {
+        error_set(error, STATUS_INPUT, "unknown command \"%s\"%s", name,
+                  suggestion.best ? suggestion_text(&suggestion) : "; see foldreel --help");
+    }
     return NULL;
 }
 
