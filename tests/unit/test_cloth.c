@@ -325,7 +325,7 @@ TEST(sheets_rest_on_each_other_with_the_same_bits_for_any_width_and_thread_count
         int crossed = 0;
         wide_limit((WideLevel)level);
         threads_limit(1 + level);
-        assert_int_equal(drop_three(120, &crossed), 0x72424117646c2a6);
+        assert_int_equal(drop_three(120, &crossed), 0x8067cf2bc34cc2b3);
         assert_int_equal(crossed, 0);
     }
     threads_limit(0);

@@ -58,12 +58,14 @@ static void find_exposure(Cloth *cloth) {
 void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 place), const void *context) {
     const int across = MIN(cloth->columns, LATTICE), up = MIN(cloth->rows, LATTICE);
     Vec3f samples[LATTICE][LATTICE] = {0};
+    cloth->windy = false;
     for (int i = 0; i < across * up; i++) {
         const int column = i % across * (cloth->columns - 1) / (across - 1),
                   row = i / across * (cloth->rows - 1) / (up - 1);
         const Vec3 velocity = velocity_at(context, sheet_place(cloth, sheet_slot(cloth, column, row)));
         const double speed = vec3_length(velocity), capped = MIN(speed, CLOTH_FASTEST_WIND);
         samples[i % across][i / across] = vec3_narrow(vec3_scale(velocity, speed > 0 ? capped / speed : 0));
+        cloth->windy |= speed > 0 && cloth->fabric.drag > 0;
         cloth->wind_speed = MAX(cloth->wind_speed, capped);
     }
     if (cloth->wind_speed == 0) {

@@ -94,11 +94,6 @@ typedef struct Contact {
     bool parting;
 } Contact;
 
-INLINE Vec3f moved_so_far(const Cloth *cloth, int32_t slot) {
-    const Vec3f corrected = vec3f_sub(vectors_get(cloth->position, slot), vectors_get(cloth->guess, slot));
-    return vec3f_add(vectors_get(cloth->motion, slot), corrected);
-}
-
 // Sheets that start almost in one plane have their particles side by side, and must be parted across that plane.
 static Vec3f across_sheet(const Cloth *cloth, int32_t slot, Vec3f apart) {
     const Stencil stencil = sheet_stencil(cloth, (slot - cloth->guard) / (cloth->guard + cloth->plane_slots));
@@ -116,7 +111,7 @@ static void separate(const Contact *contact, SlotPair pair, Vec3f apart) {
     }
     const bool level = contact->parting || distance == 0;
     const Vec3f normal = level ? across_sheet(a, pair.own, apart) : vec3f_scale(apart, 1 / distance);
-    const Vec3f moved = vec3f_sub(moved_so_far(a, pair.own), moved_so_far(b, pair.other));
+    const Vec3f moved = vec3f_sub(sheet_moved(a, pair.own), sheet_moved(b, pair.other));
     const float overlap = contact->thickness - distance, closing = -vec3f_dot(moved, normal);
     const float pressed = MIN(overlap, MAX(closing, 0.0F)),
                 eased = MIN(overlap - pressed, (contact->parting ? PARTING : EASING) * contact->thickness);

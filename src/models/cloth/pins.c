@@ -6,6 +6,24 @@
 // little slack, tethers only catch jerks and the load that gathers at a lone pin.
 static const double SLACK = 1.012;
 
+// To every second particle of a row, which have consecutive slots, where the pin is the nearest so far.
+static void offer_tether(const Cloth *cloth, const Pin *pin, int first_column, int row) {
+    const int32_t first = sheet_slot(cloth, first_column, row), anchor = pin->slot;
+    const int count = (cloth->columns - first_column + 1) / 2,
+              left = first_column - (int)pin->particle % cloth->columns;
+    const int rows_apart = row - (int)pin->particle / cloth->columns;
+    const float width = (float)(cloth->cell.x * SLACK), up = (float)(rows_apart * cloth->cell.y * SLACK);
+    float *const tether = cloth->tether + first;
+    int32_t *const anchor_slot = cloth->anchor_slot + first;
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        const float across = (float)(left + 2 * i) * width, length = sqrtf(across * across + up * up);
+        const int32_t nearer = -(length < tether[i]);
+        anchor_slot[i] = (anchor & nearer) | (anchor_slot[i] & ~nearer);
+        tether[i] = MIN(length, tether[i]);
+    }
+}
+
 static void tie_tethers(Cloth *cloth) {
     if (!cloth->tether) {
         cloth->anchor = sheet_vectors(cloth);
@@ -17,16 +35,9 @@ static void tie_tethers(Cloth *cloth) {
     }
     for (size_t i = 0; i < cloth->pins.count; i++) {
         const Pin *const pin = &cloth->pins.items[i];
-        const int pin_column = (int)pin->particle % cloth->columns, pin_row = (int)pin->particle / cloth->columns;
-        for (int row = 0; row < cloth->rows; row++) {
-            for (int column = 0; column < cloth->columns; column++) {
-                const Vec2 apart = {(column - pin_column) * cloth->cell.x, (row - pin_row) * cloth->cell.y};
-                const float length = (float)(vec2_length(apart) * SLACK);
-                const int32_t slot = sheet_slot(cloth, column, row);
-                if (length < cloth->tether[slot]) {
-                    cloth->tether[slot] = length;
-                    cloth->anchor_slot[slot] = pin->slot;
-                }
+        for (int plane = 0; plane < PLANES; plane++) {
+            for (int row = plane / 2; row < cloth->rows; row += 2) {
+                offer_tether(cloth, pin, plane % 2, row);
             }
         }
     }

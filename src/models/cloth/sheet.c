@@ -17,6 +17,13 @@ Vectors sheet_vectors(Cloth *cloth) {
     return (Vectors){sheet_floats(cloth), sheet_floats(cloth), sheet_floats(cloth)};
 }
 
+void sheet_copy(const Cloth *cloth, Vectors from, Vectors to) {
+    const size_t size = (size_t)cloth->slots * sizeof(float);
+    memcpy(to.x, from.x, size);
+    memcpy(to.y, from.y, size);
+    memcpy(to.z, from.z, size);
+}
+
 // A particle on a border stands for half as much cloth.
 float sheet_free_weight(const Cloth *cloth, uint32_t particle) {
     const int column = (int)particle % cloth->columns, row = (int)particle / cloth->columns;
@@ -63,6 +70,7 @@ Cloth *cloth_create(const ClothDef *def) {
     cloth->cell = (Vec2){def->size.x / (def->columns - 1), def->size.y / (def->rows - 1)};
     cloth->span = vec2_length(cloth->cell);
     cloth->fabric = def->fabric;
+    cloth->bending_substep = weave_longest_substep(cloth);
     cloth->meets_cloth = def->meets_cloth;
     cloth->fixed_substeps = def->substeps;
     cloth->sound = true;
@@ -73,6 +81,7 @@ Cloth *cloth_create(const ClothDef *def) {
     cloth->slots = PLANES * (cloth->guard + cloth->plane_slots) + cloth->guard;
     cloth->position = sheet_vectors(cloth);
     cloth->earlier = sheet_vectors(cloth);
+    cloth->resting = sheet_vectors(cloth);
     cloth->motion = sheet_vectors(cloth);
     cloth->guess = sheet_vectors(cloth);
     cloth->push = sheet_vectors(cloth);
@@ -124,10 +133,7 @@ void sheet_begin_step(Cloth *cloth, int substeps, double seconds) {
     }
     keep_origin_near(cloth);
     cloth->age += seconds;
-    const size_t size = (size_t)cloth->slots * sizeof(float);
-    memcpy(cloth->earlier.x, cloth->position.x, size);
-    memcpy(cloth->earlier.y, cloth->position.y, size);
-    memcpy(cloth->earlier.z, cloth->position.z, size);
+    sheet_copy(cloth, cloth->position, cloth->earlier);
 }
 
 void cloth_positions(const Cloth *cloth, double blend, Vec3 *positions) {
@@ -135,7 +141,7 @@ void cloth_positions(const Cloth *cloth, double blend, Vec3 *positions) {
         for (int column = 0; column < cloth->columns; column++) {
             const int32_t slot = sheet_slot(cloth, column, row);
             const Vec3 earlier = vec3_add(cloth->origin, vec3_widen(vectors_get(cloth->earlier, slot)));
-            *positions++ = vec3_lerp(earlier, sheet_place(cloth, slot), blend);
+            *positions++ = vec3_add_scaled(earlier, vec3_sub(sheet_place(cloth, slot), earlier), blend);
         }
     }
 }

@@ -73,6 +73,7 @@ struct Cloth {
     Vec2 cell;
     double span; // A cell's diagonal.
     Fabric fabric;
+    double bending_substep; // From weave_longest_substep.
     bool meets_cloth, sound;
     double age; // In seconds.
     int fixed_substeps;
@@ -91,6 +92,7 @@ struct Cloth {
     Vectors push;    // What gravity, the air and damping add to the motion in each substep of this round.
     float *weight;   // Inverse mass, 1 within the sheet. 0 for a pin and -1 for a ghost.
     int substeps;    // In a step.
+    int unfinished;  // Substeps since the last weave_finish.
     double substep;  // In seconds.
     double fastest;  // The longest motion in the last substep.
 
@@ -103,9 +105,9 @@ struct Cloth {
     Vectors wind;
     float *exposure;   // The share of the wind that reaches a particle.
     double wind_speed; // The greatest so far.
+    bool windy;        // Now.
 
     Touches touches[TOUCH_LAYERS];
-    size_t obstacles_seen;
     bool touches_expire;              // They were made for moving obstacles, or for another origin.
     double touch_travel, pair_travel; // How far anything may have moved since each was found.
 
@@ -116,6 +118,10 @@ struct Cloth {
     bool tiles_fresh;
     ARRAY(SlotPair) pairs;
     ARRAY(PairRun) runs;
+
+    Vectors resting;       // Where it has stayed,
+    double rested;         // for this many seconds,
+    uint64_t surroundings; // among these solids.
 
     Box reach;    // Where it can get to in this step.
     size_t group; // The first of the sheets that it is stepped with.
@@ -147,6 +153,15 @@ INLINE ptrdiff_t sheet_beside(const Cloth *cloth, int plane, int across, int up)
 
 INLINE Vec3 sheet_place(const Cloth *cloth, int32_t slot) {
     return vec3_add(cloth->origin, vec3_widen(vectors_get(cloth->position, slot)));
+}
+
+// What the constraints and contacts have done so far in this substep.
+INLINE Vec3f sheet_correction(const Cloth *cloth, ptrdiff_t slot) {
+    return vec3f_sub(vectors_get(cloth->position, slot), vectors_get(cloth->guess, slot));
+}
+
+INLINE Vec3f sheet_moved(const Cloth *cloth, ptrdiff_t slot) {
+    return vec3f_add(vectors_get(cloth->motion, slot), sheet_correction(cloth, slot));
 }
 
 // 0 for a ghost and 1 for a particle. A comparison would do, but compilers turn some into branches.
@@ -191,6 +206,7 @@ INLINE float sheet_grip(Vec3f sliding, float pressed, float friction) {
 Vectors sheet_vectors(Cloth *cloth);
 float *sheet_floats(Cloth *cloth);
 float sheet_free_weight(const Cloth *cloth, uint32_t particle);
+void sheet_copy(const Cloth *cloth, Vectors from, Vectors to);
 void sheet_begin_step(Cloth *cloth, int substeps, double seconds);
 
 // pins.c: puts the pins where they are at this fraction of the step.
@@ -203,9 +219,15 @@ void air_find_push(Cloth *cloth, Vec3 gravity);
 // weave.c, in the order of a substep. Contacts come before the last.
 void weave_advance(Cloth *cloth);
 void weave_constrain(Cloth *cloth);
+// Adds the bending of all unfinished substeps. It must end each round and each step, and may be left out otherwise.
 void weave_finish(Cloth *cloth);
 // The longest substep in which the fabric bends as stiffly as it should.
 double weave_longest_substep(const Cloth *cloth);
+
+// rest.c: a hash of gravity and of what the obstacles are, wherever they are.
+uint64_t rest_surroundings(const ClothStep *step);
+// Call before each step. True when the sheet need not take it.
+bool rest_update(Cloth *cloth, const ClothStep *step, uint64_t surroundings);
 
 // tiles.c
 void tiles_create(Cloth *cloth);

@@ -2,10 +2,11 @@
 #include "base/threads.h"
 #include "models/cloth/sheet.h"
 
-enum { FEWEST_SUBSTEPS = 8, MOST_SUBSTEPS = 96 };
+enum { FEWEST_SUBSTEPS = 12, MOST_SUBSTEPS = 96 };
 
-// One pass leaves a hanging chain of N links, L long, stretched by 0.5 g h^2 N^2 / L. This much of it is allowed.
-static const double ALLOWED_STRETCH = 0.009;
+// One pass leaves a hanging chain of N links, L long, stretched by 0.5 g h^2 N^2 / L. This much of it is allowed,
+// which the tethers and the slack threads across it bring to a mean strain of about 0.6%.
+static const double ALLOWED_STRETCH = 0.025;
 
 // A sheet yields to the wind, and so feels about this share of the broadside load.
 static const double WIND_SHARE = 0.12;
@@ -17,6 +18,7 @@ typedef struct Batch {
     Cloth *const *cloths;
     const ClothStep *step;
     double obstacle_travel;
+    uint64_t surroundings;
 } Batch;
 
 static int whole_rounds(double substeps) {
@@ -27,7 +29,7 @@ static int substeps_for_load(const Cloth *cloth, const ClothStep *step) {
     const double blown = 0.6 * cloth->fabric.drag * cloth->wind_speed * cloth->wind_speed / cloth->fabric.density;
     const double load = MAX(vec3_length(step->gravity), 9.81) + WIND_SHARE * MIN(blown, 1000);
     const double links = MAX((cloth->columns - 1) / cloth->cell.x, (cloth->rows - 1) / cloth->cell.y);
-    const double for_stretch = sqrt(2 * ALLOWED_STRETCH / (load * links)), for_bending = weave_longest_substep(cloth);
+    const double for_stretch = sqrt(2 * ALLOWED_STRETCH / (load * links)), for_bending = cloth->bending_substep;
     return whole_rounds(step->seconds / MIN(for_stretch, for_bending));
 }
 
@@ -60,8 +62,7 @@ static void find_pairs_if_due(Cloth *group) {
 // `obstacle_motion` is the furthest that any solid moves in a substep.
 static void move_freely(Cloth *cloth, const ClothStep *step, int substep, double obstacle_motion) {
     const double closing = cloth->fastest + obstacle_motion, ahead = LOOK_AHEAD * cloth->span;
-    const bool stale = cloth->touches_expire || cloth->obstacles_seen != step->obstacle_count || obstacle_motion > 0 ||
-                       cloth->touch_travel > TOUCH_DRIFT * cloth->span;
+    const bool stale = cloth->touches_expire || obstacle_motion > 0 || cloth->touch_travel > TOUCH_DRIFT * cloth->span;
     if ((substep == 0 && stale) || cloth->touch_travel + closing > ahead) {
         touches_find(cloth, step, (double)substep / cloth->substeps, 1.5 * MAX(ahead, closing));
     }
@@ -76,10 +77,31 @@ static void move_freely(Cloth *cloth, const ClothStep *step, int substep, double
     weave_constrain(cloth);
 }
 
+// Bending is slow enough to be applied in a lump every few substeps, but lumps would make cloth creep over what it
+// rests on.
+static int bending_interval(const Cloth *cloth) {
+    int interval = cloth->touches[0].any || cloth->runs.count > 0 ? 1 : SUBSTEPS_PER_ROUND;
+    while (interval > 1 && interval * cloth->substep > cloth->bending_substep) {
+        interval /= 2;
+    }
+    return interval;
+}
+
+static bool keep_at_rest(Cloth *group, const Batch *batch) {
+    bool resting = true;
+    for (Cloth *cloth = group; cloth; cloth = cloth->next) {
+        resting &= rest_update(cloth, batch->step, batch->surroundings);
+    }
+    for (Cloth *cloth = group; resting && cloth; cloth = cloth->next) {
+        sheet_copy(cloth, cloth->position, cloth->earlier);
+    }
+    return resting;
+}
+
 static void step_group(void *context, size_t index) {
     const Batch *const batch = context;
     Cloth *const group = batch->cloths[index];
-    if (group->group != index) {
+    if (group->group != index || keep_at_rest(group, batch)) {
         return;
     }
     int substeps = 0;
@@ -103,7 +125,9 @@ static void step_group(void *context, size_t index) {
         // Solids have the last word, since it is they that are seen to be passed through.
         for (Cloth *cloth = group; cloth; cloth = cloth->next) {
             touches_resolve(cloth);
-            weave_finish(cloth);
+            if ((substep + 1) % bending_interval(cloth) == 0 || substep + 1 == substeps) {
+                weave_finish(cloth);
+            }
             sound &= cloth->sound;
         }
     }
@@ -147,7 +171,7 @@ static void form_groups(Cloth *const *cloths, size_t count) {
 }
 
 void cloth_step(Cloth *const *cloths, size_t count, const ClothStep *step) {
-    Batch batch = {.cloths = cloths, .step = step};
+    Batch batch = {.cloths = cloths, .step = step, .surroundings = rest_surroundings(step)};
     for (size_t i = 0; i < step->obstacle_count; i++) {
         const double travel = obstacle_travel(&step->obstacles[i]);
         batch.obstacle_travel = MAX(batch.obstacle_travel, travel);

@@ -71,8 +71,10 @@ static void touch_particle(Cloth *cloth, const Meeting *meeting, int32_t slot) {
     }
     const Vec3f normal = vec3_narrow(nearest.normal);
     if (gap < 0) {
-        // Between substeps a move adds no speed, so cloth that starts on a surface does not leap off it.
-        vectors_add(cloth->position, slot, vec3f_scale(normal, (float)MIN(-gap, LIFT * cloth->span)));
+        // This move adds no speed, so cloth that starts on a surface does not leap off it.
+        const Vec3f lift = vec3f_scale(normal, (float)MIN(-gap, LIFT * cloth->span));
+        vectors_add(cloth->position, slot, lift);
+        vectors_add(cloth->guess, slot, lift);
         cloth->touches_expire |= -gap > LIFT * cloth->span;
     }
     const Vec3 carried = meeting->travel > 0 ? pose_apply(meeting->next, pose_undo(meeting->pose, place)) : place;
@@ -121,7 +123,7 @@ static void drop_stale(const Cloth *cloth, Touches *touches, bool all) {
 }
 
 void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double ahead) {
-    bool all = cloth->touches_expire || cloth->obstacles_seen != step->obstacle_count;
+    bool all = cloth->touches_expire;
     for (size_t i = 0; i < step->obstacle_count; i++) {
         all = all || obstacle_travel(&step->obstacles[i]) > 0;
     }
@@ -132,7 +134,6 @@ void touches_find(Cloth *cloth, const ClothStep *step, double fraction, double a
     }
     cloth->touches_expire = false;
     cloth->touch_travel = 0;
-    cloth->obstacles_seen = step->obstacle_count;
     for (size_t i = 0; i < step->obstacle_count; i++) {
         const Obstacle *const obstacle = &step->obstacles[i];
         const Meeting meeting = {obstacle,
@@ -152,8 +153,7 @@ INLINE void resolve_touch(const Cloth *cloth, const Touches *touches, float fric
     const Vec3f slide = vectors_get(touches->slide, slot);
     const float level = touches->level[slot] + vec3f_dot(normal, slide), depth = level - vec3f_dot(normal, place);
     const float pressed = MAX(depth, 0.0F);
-    const Vec3f corrected = vec3f_sub(place, vectors_get(cloth->guess, slot));
-    const Vec3f moved = vec3f_sub(vec3f_add(vectors_get(cloth->motion, slot), corrected), slide);
+    const Vec3f moved = vec3f_sub(sheet_moved(cloth, slot), slide);
     const Vec3f sliding = vec3f_add_scaled(moved, normal, -vec3f_dot(moved, normal));
     const Vec3f change =
         vec3f_add_scaled(vec3f_scale(normal, pressed), sliding, -sheet_grip(sliding, pressed, friction));

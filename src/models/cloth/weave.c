@@ -4,8 +4,10 @@
 
 #include <string.h>
 
-// Bending is a force, which is stable while the sum of its two rates stays under this.
-static const double MOST_BENDING = 0.08;
+enum { BATCH = 256 };
+
+// Bending is a force, which is stable while the sum of its two rates stays under a quarter. This leaves a margin.
+static const double MOST_BENDING = 0.125;
 
 // How much twisting may take from the mean square of a cell's diagonals, as a share of its area.
 static const double MOST_TWIST = 0.12;
@@ -14,8 +16,9 @@ static const double MOST_TWIST = 0.12;
 static const double JAMMING_SINE = 0.3;
 
 // Returns the bits of the motion's square: as integers they keep their order, put NaN on top and vectorise.
-INLINE int32_t advance_particle(const Cloth *cloth, ptrdiff_t slot) {
-    const Vec3f motion = vec3f_add(vectors_get(cloth->motion, slot), vectors_get(cloth->push, slot));
+INLINE int32_t advance_particle(const Cloth *cloth, float unfinished, ptrdiff_t slot) {
+    const Vec3f last = vec3f_add_scaled(vectors_get(cloth->motion, slot), sheet_correction(cloth, slot), unfinished);
+    const Vec3f motion = vec3f_add(last, vectors_get(cloth->push, slot));
     const Vec3f place = vec3f_add(vectors_get(cloth->position, slot), motion);
     vectors_set(cloth->motion, slot, motion);
     vectors_set(cloth->position, slot, place);
@@ -29,10 +32,11 @@ INLINE int32_t advance_particle(const Cloth *cloth, ptrdiff_t slot) {
 
 WIDE_KERNEL(advance, (Cloth cloth, float *fastest_square), (cloth, fastest_square)) {
     const ptrdiff_t slots = cloth.slots;
+    const float unfinished = cloth.unfinished > 0 ? 1 : 0;
     int32_t most = 0;
 #pragma omp simd reduction(max : most)
     for (ptrdiff_t slot = 0; slot < slots; slot++) {
-        const int32_t bits = advance_particle(&cloth, slot);
+        const int32_t bits = advance_particle(&cloth, unfinished, slot);
         most = MAX(most, bits);
     }
     const int32_t result = most;
@@ -45,6 +49,7 @@ void weave_advance(Cloth *cloth) {
     cloth->fastest = sqrtf(square);
     cloth->sound &= square < 1e12F;
     cloth->tiles_fresh = false;
+    cloth->unfinished++;
 }
 
 typedef struct Particle {
@@ -113,33 +118,45 @@ INLINE Particle load_corner(const Cells *cells, int corner, ptrdiff_t i) {
                       cells->weight[cells->corner[corner] + i]};
 }
 
-INLINE void constrain_cell(const Cells *cells, ptrdiff_t i, bool threads) {
+INLINE void constrain_angle(const Cells *cells, ptrdiff_t i) {
     Particle a = load_corner(cells, 0, i), b = load_corner(cells, 1, i);
     Particle c = load_corner(cells, 2, i), d = load_corner(cells, 3, i);
     keep_square(&a, &b, &c, &d, cells->angle);
-    if (threads) {
-        keep_length(&a, &b, cells->weft);
-        keep_length(&c, &d, cells->weft);
-        keep_length(&a, &c, cells->warp);
-        keep_length(&b, &d, cells->warp);
-    }
     vectors_set(cells->position, cells->corner[0] + i, a.place);
     vectors_set(cells->position, cells->corner[1] + i, b.place);
     vectors_set(cells->position, cells->corner[2] + i, c.place);
     vectors_set(cells->position, cells->corner[3] + i, d.place);
 }
 
-WIDE_KERNEL(constrain_angles, (Cells cells), (cells)) {
+INLINE void constrain_thread(const Cells *cells, int from, int to, Thread thread, ptrdiff_t i) {
+    Particle a = load_corner(cells, from, i), b = load_corner(cells, to, i);
+    keep_length(&a, &b, thread);
+    vectors_set(cells->position, cells->corner[from] + i, a.place);
+    vectors_set(cells->position, cells->corner[to] + i, b.place);
+}
+
+INLINE void constrain_side(const Cells *cells, int from, int to, Thread thread, ptrdiff_t first, ptrdiff_t end) {
 #pragma omp simd
-    for (ptrdiff_t i = 0; i < cells.count; i++) {
-        constrain_cell(&cells, i, false);
+    for (ptrdiff_t i = first; i < end; i++) {
+        constrain_thread(cells, from, to, thread, i);
     }
 }
 
-WIDE_KERNEL(constrain_all, (Cells cells), (cells)) {
+// One loop for the whole cell would be a long chain of divisions, each waiting for the last. Short loops overlap their
+// turns, and a batch stays in the nearest cache between them.
+WIDE_KERNEL(constrain_cells, (Cells cells, bool threads), (cells, threads)) {
+    for (ptrdiff_t first = 0; first < cells.count; first += BATCH) {
+        const ptrdiff_t end = MIN(first + BATCH, cells.count);
 #pragma omp simd
-    for (ptrdiff_t i = 0; i < cells.count; i++) {
-        constrain_cell(&cells, i, true);
+        for (ptrdiff_t i = first; i < end; i++) {
+            constrain_angle(&cells, i);
+        }
+        if (threads) {
+            constrain_side(&cells, 0, 1, cells.weft, first, end);
+            constrain_side(&cells, 2, 3, cells.weft, first, end);
+            constrain_side(&cells, 0, 2, cells.warp, first, end);
+            constrain_side(&cells, 1, 3, cells.warp, first, end);
+        }
     }
 }
 
@@ -163,10 +180,10 @@ static Cells cells_from(const Cloth *cloth, int column, int row) {
 
 // The cells of one colour of a chessboard have every thread among their sides, if those that overhang the sheet count.
 void weave_constrain(Cloth *cloth) {
-    constrain_angles(cells_from(cloth, 1, 0));
-    constrain_angles(cells_from(cloth, 0, 1));
-    constrain_all(cells_from(cloth, -1, -1));
-    constrain_all(cells_from(cloth, 0, 0));
+    constrain_cells(cells_from(cloth, 1, 0), false);
+    constrain_cells(cells_from(cloth, 0, 1), false);
+    constrain_cells(cells_from(cloth, -1, -1), true);
+    constrain_cells(cells_from(cloth, 0, 0), true);
 }
 
 // Five particles along a thread, with the one that is being moved in the middle.
@@ -175,37 +192,56 @@ typedef struct Run {
     float rate;
 } Run;
 
-// The force from an energy in squared second differences, which is exact for a sheet that is flat at rest and does not
-// stretch (Bergou et al., "A Quadratic Bending Model for Inextensible Surfaces", 2006).
-INLINE Vec3f bending(const Cloth *cloth, const Run *run, const Run *crossing, ptrdiff_t i) {
-    const float *const weight = cloth->weight + i;
-    const Vec3f p0 = vectors_get(cloth->position, run->slot[0] + i),
-                p1 = vectors_get(cloth->position, run->slot[1] + i);
-    const Vec3f p2 = vectors_get(cloth->position, run->slot[2] + i),
-                p3 = vectors_get(cloth->position, run->slot[3] + i);
-    const Vec3f p4 = vectors_get(cloth->position, run->slot[4] + i);
-    const Vec3f before = vec3f_sub(p2, p1), after = vec3f_sub(p3, p2);
-    const float sides = sheet_presence(weight[crossing->slot[1]]) + sheet_presence(weight[crossing->slot[3]]);
-    const float middle = sheet_presence(weight[run->slot[1]]) * sheet_presence(weight[run->slot[3]]);
-    const float rate = run->rate * 0.5F * sides; // A border stands for half as much cloth.
-    Vec3f force = vec3f_scale(vec3f_sub(after, before), 2 * rate * middle);
-    force = vec3f_add_scaled(force, vec3f_sub(vec3f_sub(p1, p0), before), rate * sheet_presence(weight[run->slot[0]]));
-    return vec3f_add_scaled(force, vec3f_sub(after, vec3f_sub(p4, p3)), rate * sheet_presence(weight[run->slot[4]]));
-}
+// For a batch of particles, how much each is moved by the thread's curve before it, at it and after it.
+typedef struct Leverage {
+    float before[BATCH], here[BATCH], after[BATCH];
+} Leverage;
 
-INLINE void finish_particle(const Cloth *cloth, const Run *weft, const Run *warp, ptrdiff_t i) {
-    const ptrdiff_t slot = weft->slot[2] + i;
-    const Vec3f force = vec3f_add(bending(cloth, weft, warp, i), bending(cloth, warp, weft, i));
-    const Vec3f corrected = vec3f_sub(vectors_get(cloth->position, slot), vectors_get(cloth->guess, slot));
-    const float weight = cloth->weight[slot];
-    vectors_add(cloth->motion, slot, vec3f_add_scaled(corrected, force, weight * sheet_presence(weight)));
-}
-
-WIDE_KERNEL(finish_plane, (Cloth cloth, Run weft, Run warp), (cloth, weft, warp)) {
-    const ptrdiff_t count = cloth.plane_slots;
+// `weight` starts at the batch.
+INLINE void find_leverage(const float *weight, const Run *run, const Run *crossing, ptrdiff_t count, Leverage *found) {
 #pragma omp simd
     for (ptrdiff_t i = 0; i < count; i++) {
-        finish_particle(&cloth, &weft, &warp, i);
+        const float own = weight[run->slot[2] + i];
+        const float sides =
+            sheet_presence(weight[crossing->slot[1] + i]) + sheet_presence(weight[crossing->slot[3] + i]);
+        const float rate = run->rate * 0.5F * sides * MAX(own, 0.0F); // A border stands for half as much cloth.
+        const float middle = sheet_presence(MIN(weight[run->slot[1] + i], weight[run->slot[3] + i]));
+        found->before[i] = rate * sheet_presence(weight[run->slot[0] + i]);
+        found->here[i] = 2 * rate * middle;
+        found->after[i] = rate * sheet_presence(weight[run->slot[4] + i]);
+    }
+}
+
+// The force from an energy in squared second differences, which is exact for a sheet that is flat at rest and does not
+// stretch (Bergou et al., "A Quadratic Bending Model for Inextensible Surfaces", 2006).
+INLINE float bending(const float *place, const Run *run, const Leverage *leverage, ptrdiff_t i) {
+    const float first = place[run->slot[1] + i] - place[run->slot[0] + i];
+    const float second = place[run->slot[2] + i] - place[run->slot[1] + i];
+    const float third = place[run->slot[3] + i] - place[run->slot[2] + i];
+    const float fourth = place[run->slot[4] + i] - place[run->slot[3] + i];
+    return leverage->before[i] * (first - second) + leverage->here[i] * (third - second) +
+           leverage->after[i] * (third - fourth);
+}
+
+// An axis at a time, since all three together need more registers than there are.
+WIDE_KERNEL(finish_plane, (Cloth cloth, Run weft, Run warp), (cloth, weft, warp)) {
+    const float *const places[] = {cloth.position.x, cloth.position.y, cloth.position.z};
+    const float *const guesses[] = {cloth.guess.x, cloth.guess.y, cloth.guess.z};
+    float *const motions[] = {cloth.motion.x, cloth.motion.y, cloth.motion.z};
+    _Alignas(64) Leverage across, up;
+    for (ptrdiff_t first = 0; first < cloth.plane_slots; first += BATCH) {
+        const ptrdiff_t count = MIN(BATCH, cloth.plane_slots - first), here = weft.slot[2] + first;
+        find_leverage(cloth.weight + first, &weft, &warp, count, &across);
+        find_leverage(cloth.weight + first, &warp, &weft, count, &up);
+        for (int axis = 0; axis < 3; axis++) {
+            const float *const place = places[axis], *const guess = guesses[axis];
+            float *const motion = motions[axis];
+#pragma omp simd
+            for (ptrdiff_t i = 0; i < count; i++) {
+                const float force = bending(place + first, &weft, &across, i) + bending(place + first, &warp, &up, i);
+                motion[here + i] += (place[here + i] - guess[here + i]) + force;
+            }
+        }
     }
 }
 
@@ -222,8 +258,8 @@ double weave_longest_substep(const Cloth *cloth) {
 }
 
 void weave_finish(Cloth *cloth) {
-    const double longest = weave_longest_substep(cloth), substep = MIN(cloth->substep, longest);
-    const Vec2 rate = vec2_scale(bending_stiffness(cloth), substep * substep);
+    const double substep = MIN(cloth->substep, cloth->bending_substep);
+    const Vec2 rate = vec2_scale(bending_stiffness(cloth), substep * substep * cloth->unfinished);
     for (int plane = 0; plane < PLANES; plane++) {
         Run weft = {.rate = (float)rate.x}, warp = {.rate = (float)rate.y};
         for (int i = 0; i < 5; i++) {
@@ -232,4 +268,5 @@ void weave_finish(Cloth *cloth) {
         }
         finish_plane(*cloth, weft, warp);
     }
+    cloth->unfinished = 0;
 }
