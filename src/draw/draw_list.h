@@ -31,6 +31,7 @@ typedef struct DrawItem {
     bool floor;       // Large scenery: receives shadows without widening the region that they are worked out for.
     bool skin;        // Where it is translucent, only its nearest layer shows.
     bool fine;        // However few its triangles, they follow its normals closely enough to be lit at their corners.
+    bool accessory;   // Left out of its object's wireframe and normals.
     bool intricate;   // Has faces thinner than a pixel or that cut through each other: the frame is multisampled.
 } DrawItem;
 

@@ -10,7 +10,7 @@ static Vec3 vertex_of(const DrawItem *item, size_t vertex) {
 
 void overlay_wireframe(DrawList *list, size_t first) {
     for (const DrawItem *item = list->items.items + first; item < list->items.items + list->items.count; item++) {
-        const size_t count = item->shadow_only ? 0 : item->mesh.triangle_count;
+        const size_t count = item->shadow_only || item->accessory ? 0 : item->mesh.triangle_count;
         uint32_t *const neighbours = ARENA_RAW(&list->arena, uint32_t, 3 * item->mesh.triangle_count);
         mesh_neighbours(&item->mesh, &list->arena, neighbours);
         for (size_t edge = 0; edge < 3 * count; edge++) {
@@ -27,7 +27,7 @@ void overlay_wireframe(DrawList *list, size_t first) {
 
 void overlay_normals(DrawList *list, size_t first, double length) {
     for (const DrawItem *item = list->items.items + first; item < list->items.items + list->items.count; item++) {
-        const size_t count = item->mesh.normals && !item->shadow_only ? item->mesh.vertex_count : 0;
+        const size_t count = item->mesh.normals && !item->shadow_only && !item->accessory ? item->mesh.vertex_count : 0;
         for (size_t i = 0; i < count; i++) {
             // Multiples of the golden ratio thin a grid evenly, where a stride would leave stripes.
             if (fmod((double)i * 0.6180339887498949, 1) * (double)count < MOST_NORMALS) {

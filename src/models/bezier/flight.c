@@ -21,6 +21,16 @@ static double across_pole(Vec3 force) {
     return sqrt(force.x * force.x + force.z * force.z);
 }
 
+// Shallow folds hardly lower the fly. A flag in the wind does stand that proud, but one that hangs from a leaning pole
+// must fold deeply enough to point at the ground.
+static double droop_of(Air air) {
+    const Vec3 force = pull(air);
+    const double droop = maths_atan2(-force.y, across_pole(force) + 1e-6) / (PI / 2);
+    const double weight = across_pole(air.gravity), drag = across_pole(vec3_sub(force, air.gravity));
+    const double deepening = 2.5 * weight / (weight + drag + 1e-6);
+    return droop * (1 + deepening) / (1 + deepening * fabs(droop));
+}
+
 // The small terms decide the cases of no force at all: straight out along +X.
 static Attitude balance(Air air) {
     const Vec3 force = pull(air);
@@ -28,7 +38,7 @@ static Attitude balance(Air air) {
     return (Attitude){
         .yaw = yaw,
         .trail = yaw,
-        .droop = maths_atan2(-force.y, across_pole(force) + 1e-6) / (PI / 2),
+        .droop = droop_of(air),
         .upright = 1 - 2 * maths_smoothstep(2 * air.gravity.y / (vec3_length(air.gravity) + 1e-6)),
         .vigour = speed / (speed + LIVELY_WIND),
     };

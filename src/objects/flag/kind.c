@@ -58,7 +58,8 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     outline.samples = MIN(outline.samples, OUTLINE_PATCHES_X / MAX(outline.patches_x, outline.patches_y));
     state->outline = flag_create(&outline);
     raise_pole(state, settings);
-    object->viewpoint = vec3_unit((Vec3){0, -0.05, 1});
+    // From below, as flags are seen, the waves show in the hems and stripes.
+    object->viewpoint = vec3_unit((Vec3){0, -0.17, 1});
     return true;
 }
 
@@ -92,15 +93,26 @@ static void extent(const Object *object, const Stage *stage, Ticks time, Extent 
     }
 }
 
+// The line where cloth cuts into the pole is no edge of either, so it would be jagged. Enlarging the cloth about the
+// eye leaves its picture as it is, and puts its hoist behind the pole's outline, which is smoothed.
+static Pose behind_pole(Pose pose, double radius, Vec3 eye) {
+    const double reach = radius * MAX(pose.scale.x, pose.scale.z);
+    const double factor = 1 + 1.5 * reach / MAX(vec3_distance(eye, pose.position), 20 * reach);
+    return (Pose){vec3_lerp(eye, pose.position, factor), pose.rotation, vec3_scale(pose.scale, factor)};
+}
+
 static bool draw(Object *object, const Moment *moment, DrawList *list, Error *error) {
     (void)error;
     FlagState *const state = object->state;
     FlagSettings settings;
     scene_settings_at(object->def, moment->time, &settings);
-    const Pose pose = motion_pose(object->motion, moment->time);
+    Pose pose = motion_pose(object->motion, moment->time);
     if (settings.pole) {
         const Surface metal = {.color = settings.pole_color, .specular = 0.7};
-        draw_list_add(list, &(DrawItem){.mesh = state->pole, .pose = pose, .front = metal, .back.hidden = true});
+        draw_list_add(
+            list,
+            &(DrawItem){.mesh = state->pole, .pose = pose, .front = metal, .back.hidden = true, .accessory = true});
+        pose = behind_pole(pose, state->def.clearance, moment->camera.position);
     }
     const FlagGrid grid = flag_shape(state->surface, course_at(&state->course, moment->time));
     const Vec2 pixels = {moment_pixels(moment, pose.position, state->def.size.x * pose.scale.x),
