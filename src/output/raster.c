@@ -160,6 +160,19 @@ static bool differ(const Rgba *a, const Rgba *b, int x0, int x1) {
     return memcmp(a + x0, b + x0, (size_t)(x1 - x0) * sizeof(Rgba)) != 0;
 }
 
+void raster_copy(Raster *to, const Raster *from, Rect part) {
+    raster_update(to, &(Frame){.width = from->width, .height = from->height, .pixels = raster_row(from, 0)}, part);
+}
+
+bool raster_equal(const Raster *a, const Raster *b, Rect within) {
+    for (int y = within.y0; y < within.y1; y++) {
+        if (differ(raster_row(a, y), raster_row(b, y), within.x0, within.x1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 Rect raster_difference(const Raster *a, const Raster *b, Rect within) {
     Rect found = {.x0 = within.x1, .y0 = within.y1, .x1 = within.x0, .y1 = within.y0};
     for (int y = within.y0; y < within.y1; y++) {

@@ -30,6 +30,10 @@ INLINE Rgba *raster_row(const Raster *raster, int y) {
     return (Rgba *)raster->planes[0] + (size_t)y * (size_t)raster->width;
 }
 
+// These two are for RGBA rasters of one size.
+void raster_copy(Raster *to, const Raster *from, Rect part);
+bool raster_equal(const Raster *a, const Raster *b, Rect within);
+
 // The smallest rectangle that holds every pixel of `within` in which two RGBA rasters differ.
 Rect raster_difference(const Raster *a, const Raster *b, Rect within);
 
