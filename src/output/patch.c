@@ -8,7 +8,8 @@ Rect patch_block(const Raster *picture, int column, int row) {
 }
 
 static Rgba *patch_pixel(const Patch *patch, int x, int y) {
-    return patch->pixels.items + (size_t)(y - patch->place.y0) * (size_t)rect_width(patch->place) + (x - patch->place.x0);
+    return patch->pixels.items + (size_t)(y - patch->place.y0) * (size_t)rect_width(patch->place) +
+           (x - patch->place.x0);
 }
 
 // One flat colour costs almost no bytes. It is the block's own, because decoders blend chroma across its border.
@@ -35,7 +36,8 @@ void patch_cut(Patch *patch, const Raster *picture, const uint8_t *marks, uint8_
     patch->style = style;
     ARRAY_RESIZE(patch->pixels, rect_area(place));
     for (int y = place.y0; y < place.y1; y++) {
-        memcpy(patch_pixel(patch, place.x0, y), raster_row(picture, y) + place.x0, (size_t)rect_width(place) * sizeof(Rgba));
+        memcpy(patch_pixel(patch, place.x0, y), raster_row(picture, y) + place.x0,
+               (size_t)rect_width(place) * sizeof(Rgba));
     }
     for (int i = 0; style.overlay && i < count; i++) {
         const Rect block = rect_intersect(patch_block(picture, i % columns, i / columns), place);
@@ -45,7 +47,6 @@ void patch_cut(Patch *patch, const Raster *picture, const uint8_t *marks, uint8_
     }
 }
 
-static int env(const char *n,int d){const char*v=getenv(n);return v?atoi(v):d;}
 void patch_compress(Patch *patch) {
     WebPConfig config;
     WebPPicture picture;
@@ -54,13 +55,10 @@ void patch_compress(Patch *patch) {
         return;
     }
     config.quality = patch->style.quality;
-    config.method = patch->style.careful ? 4 : env("M",2);
+    config.method = patch->style.careful ? 4 : 2;
     config.use_sharp_yuv = patch->style.careful;
     config.exact = patch->style.overlay;
     config.alpha_filtering = 0;
-    config.sns_strength = env("SNS",50);
-    config.segments = env("SEG",4);
-    config.alpha_compression = env("AC",1);
     if (!patch->style.overlay) {
         pixels_straighten(patch->pixels.items, patch->pixels.items, patch->pixels.count);
     }

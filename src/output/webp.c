@@ -8,7 +8,6 @@
 #include "output/patch.h"
 
 #include <errno.h>
-#include <libavutil/intreadwrite.h>
 #include <string.h>
 
 enum { MILLISECONDS = 1000, SHORTEST_DELAY = 11, LONGEST_DELAY = (1 << 24) - 1, HOLD = 200 };
@@ -29,13 +28,19 @@ typedef struct Webp {
     size_t patch_count, waiting_pixels;
 } Webp;
 
-static bool write_header(Webp *webp, uint32_t file_size, Error *error) {
+static void put_number(uint8_t *to, int bytes, int64_t number) {
+    for (int i = 0; i < bytes; i++) {
+        to[i] = (uint8_t)(number >> 8 * i);
+    }
+}
+
+static bool write_header(Webp *webp, off_t file_size, Error *error) {
     enum { HAS_ANIMATION = 2, HAS_ALPHA = 16 }; // An opaque clip's overlays have alpha too.
     uint8_t header[RIFF_BYTES + VP8X_BYTES + ANIM_BYTES] = "RIFF....WEBPVP8X\x0a\0\0\0.\0\0\0......ANIM\x06";
-    AV_WL32(header + 4, file_size - CHUNK_BYTES);
+    put_number(header + 4, 4, file_size - CHUNK_BYTES);
     header[20] = HAS_ANIMATION | HAS_ALPHA;
-    AV_WL24(header + 24, (uint32_t)webp->def->width - 1);
-    AV_WL24(header + 27, (uint32_t)webp->def->height - 1);
+    put_number(header + 24, 3, webp->def->width - 1);
+    put_number(header + 27, 3, webp->def->height - 1);
     return (fseek(webp->file.stream, 0, SEEK_SET) == 0 || aside_failed(&webp->file, errno, error)) &&
            aside_append(&webp->file, header, sizeof header, error);
 }
@@ -43,7 +48,8 @@ static bool write_header(Webp *webp, uint32_t file_size, Error *error) {
 static bool write_patch(Webp *webp, const Patch *patch, int64_t delay, Error *error) {
     enum { REPLACES = 2 };
     if (patch->failure != VP8_ENC_OK) {
-        return error_environment(error, "cannot encode \"%s\": libwebp gave error %d; try a smaller --size", webp->def->path, patch->failure);
+        return error_environment(error, "cannot encode \"%s\": libwebp gave error %d; try a smaller --size",
+                                 webp->def->path, patch->failure);
     }
     if (webp->def->frame_count == 1) {
         return aside_append(&webp->file, patch->file.mem, patch->file.size, error);
@@ -51,10 +57,11 @@ static bool write_patch(Webp *webp, const Patch *patch, int64_t delay, Error *er
     const size_t skipped = RIFF_BYTES + (memcmp(patch->file.mem + RIFF_BYTES, "VP8X", 4) == 0 ? VP8X_BYTES : 0);
     const size_t size = patch->file.size - skipped;
     uint8_t header[ANMF_BYTES] = "ANMF";
-    AV_WL32(header + 4, (uint32_t)(size + ANMF_BYTES - CHUNK_BYTES));
-    const int64_t fields[] = {patch->place.x0 / 2, patch->place.y0 / 2, rect_width(patch->place) - 1, rect_height(patch->place) - 1, delay};
+    put_number(header + 4, 4, (int64_t)(size + ANMF_BYTES - CHUNK_BYTES));
+    const int64_t fields[] = {patch->place.x0 / 2, patch->place.y0 / 2, rect_width(patch->place) - 1,
+                              rect_height(patch->place) - 1, delay};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        AV_WL24(header + CHUNK_BYTES + 3 * i, (uint32_t)fields[i]);
+        put_number(header + CHUNK_BYTES + 3 * i, 3, fields[i]);
     }
     header[ANMF_BYTES - 1] = patch->style.overlay ? 0 : REPLACES;
     return aside_append(&webp->file, header, sizeof header, error) &&
@@ -80,7 +87,7 @@ static bool flush_patches(Webp *webp, Error *error) {
 static PatchStyle choose_style(const Webp *webp, bool held) {
     const SinkDef *const def = webp->def;
     const float left = 1 - (float)def->squeeze / SQUEEZE_MOST;
-    const float full = held ? (def->best ? 98.0F : 92.0F) : (def->best ? 90.0F : 75.0F);
+    const float full = held ? (def->best ? 98.0F : 92.0F) : (def->best ? 92.0F : 82.0F);
     return (PatchStyle){.quality = 5 + (full - 5) * (held ? sqrtf(left) : left),
                         .careful = held,
                         .overlay = !def->transparent && webp->start > 0};
@@ -115,7 +122,8 @@ static bool webp_open(void *writer, const SinkDef *def, Error *error) {
     webp->picture = raster_create(LAYOUT_RGBA, def->width, def->height);
     webp->block_count = (size_t)patch_blocks(def->width) * (size_t)patch_blocks(def->height);
     webp->marks = memset(NEW_ARRAY(uint8_t, webp->block_count), BLOCK_CHANGED, webp->block_count);
-    return aside_open(&webp->file, def->path, error) && (def->frame_count == 1 || write_header(webp, CHUNK_BYTES, error));
+    return aside_open(&webp->file, def->path, error) &&
+           (def->frame_count == 1 || write_header(webp, CHUNK_BYTES, error));
 }
 
 static bool webp_write(void *writer, const Delivery *frame, Error *error) {
@@ -143,7 +151,7 @@ static bool webp_complete(void *writer, Error *error) {
     Webp *const webp = writer;
     const int64_t end = webp->def->frame_count == 1 ? 1 : cadence_end(&webp->cadence);
     return show_until(webp, end, error) && flush_patches(webp, error) &&
-           (webp->def->frame_count == 1 || write_header(webp, (uint32_t)ftello(webp->file.stream), error)) &&
+           (webp->def->frame_count == 1 || write_header(webp, ftello(webp->file.stream), error)) &&
            aside_flush(&webp->file, error);
 }
 
@@ -174,5 +182,5 @@ const Format WEBP_FORMAT = {.name = "WebP",
                             .write = webp_write,
                             .complete = webp_complete,
                             .file = webp_file,
-.commit = webp_commit,
+                            .commit = webp_commit,
                             .close = webp_close};
