@@ -10,6 +10,7 @@ struct CameraRig {
     const CameraSettings *settings;
     ARRAY(const Stage *) stages; // Its own first.
     Ticks duration;
+    double headroom;
     size_t *next_move; // For each action, the index of the next that gives a position, or their count.
     // The rest is fitted to one aspect.
     double aspect;
@@ -120,6 +121,7 @@ static FramingDef framing_def(const CameraRig *rig) {
                         .to = rig->duration,
                         .follow = follow,
                         .slope = {slope * rig->aspect, slope},
+                        .top_slope = slope - 2 * rig->headroom * maths_sin(half) / maths_cos(half),
                         .target = json_get(rig->def->source, "target") ? &rig->settings->target : NULL,
                         .orientation = framing_orientation,
                         .context = rig};
@@ -223,6 +225,13 @@ void camera_include(CameraRig *rig, const Stage *stage, Ticks duration) {
     ARRAY_PUSH(rig->stages, stage);
     rig->duration = MAX(rig->duration, duration);
     rig->aspect = 0;
+}
+
+void camera_leave_headroom(CameraRig *rig, double share) {
+    if (share > rig->settings->margin && rig->settings->margin >= 0) {
+        rig->headroom = MIN(share, MAX(0.4, rig->settings->margin)) - rig->settings->margin;
+        rig->aspect = 0;
+    }
 }
 
 static Vec3 target_at(const CameraRig *rig, const CameraSettings *now, Ticks time) {

@@ -12,5 +12,8 @@ void camera_destroy(CameraRig *rig);
 // Frames another stage's motion as well. Call before camera_at.
 void camera_include(CameraRig *rig, const Stage *stage, Ticks duration);
 
+// Keeps that share of the height free at the top, if the margin does not already. Call before camera_at.
+void camera_leave_headroom(CameraRig *rig, double share);
+
 // `aspect` is the picture's width over its height.
 bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error *error);

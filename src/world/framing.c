@@ -43,12 +43,13 @@ static void sample_extent(const FramingDef *def, Ticks time, Ticks interval, Ext
     }
 }
 
-static Reach measure_reach(const Extent *extent, Vec3 origin, Quat orientation, Vec2 slope) {
+static Reach measure_reach(const Extent *extent, Vec3 origin, Quat orientation, const FramingDef *def) {
+    const Vec2 slope = def->slope;
     Reach reach = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < extent->points.count; i++) {
         const Vec3 p = quat_rotate(quat_inverse(orientation), vec3_sub(extent->points.items[i], origin));
         const double sides[] = {
-            p.z + p.x / slope.x, p.z - p.x / slope.x, p.z + p.y / slope.y, p.z - p.y / slope.y, p.z, -p.z};
+            p.z + p.x / slope.x, p.z - p.x / slope.x, p.z + p.y / def->top_slope, p.z - p.y / slope.y, p.z, -p.z};
         for (int side = 0; side < REACH_COUNT; side++) {
             reach.side[side] = MAX(reach.side[side], sides[side]);
         }
@@ -95,7 +96,7 @@ static void sample_reaches(const Framing *framing, const FramingDef *def, bool t
         const Ticks time = def->from + (Ticks)i * framing->interval;
         sample_extent(def, time, framing->interval, &extent);
         reaches[i] = measure_reach(&extent, turning ? framing->aims.items[i].target : (Vec3){0},
-                                   def->orientation(def->context, turning ? time : def->from), def->slope);
+                                   def->orientation(def->context, turning ? time : def->from), def);
     }
     free(extent.points.items);
     settle_reaches(reaches, framing->aims.count, def->follow);
@@ -104,7 +105,7 @@ static void sample_reaches(const Framing *framing, const FramingDef *def, bool t
 static Vec3 centre_of(const Reach *reach, const FramingDef *def) {
     const double *const side = reach->side;
     const Vec3 centre = {(side[REACH_RIGHT] - side[REACH_LEFT]) * def->slope.x / 2,
-                         (side[REACH_TOP] - side[REACH_BOTTOM]) * def->slope.y / 2,
+                         (side[REACH_TOP] - side[REACH_BOTTOM]) * def->slope.y / (1 + def->slope.y / def->top_slope),
                          (side[REACH_NEAR] - side[REACH_FAR]) / 2};
     return isfinite(centre.x) ? quat_rotate(def->orientation(def->context, def->from), centre) : (Vec3){0};
 }

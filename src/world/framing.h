@@ -20,6 +20,7 @@ typedef struct FramingDef {
     Ticks from, to;
     bool follow;        // Keeps up with the objects instead of holding the whole span in view.
     Vec2 slope;         // The tangents of half the field of view, across and up, less the margin.
+    double top_slope;   // Stands for slope.y above the middle, where there may be a title.
     const Vec3 *target; // May be NULL.
     // The camera's orientation at a time.
     Quat (*orientation)(const void *context, Ticks time);

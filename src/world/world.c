@@ -123,6 +123,10 @@ void world_share_framing(World *const *worlds, size_t count) {
     }
 }
 
+void world_leave_headroom(World *world, double share) {
+    camera_leave_headroom(world->camera, share);
+}
+
 static bool step_kind(World *world, const ObjectKind *kind, const Step *step, Error *error) {
     size_t count = 0;
     for (size_t i = 0; kind->step && i < world->stage.object_count; i++) {

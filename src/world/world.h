@@ -18,6 +18,10 @@ Ticks world_duration(const World *world);
 // Makes these worlds' automatic cameras frame all their motions alike. Call before drawing any of them.
 void world_share_framing(World *const *worlds, size_t count);
 
+// Makes an automatic camera keep the objects out of that share of the picture's height, at the top. Call before
+// drawing.
+void world_leave_headroom(World *world, double share);
+
 // Steps to `time`, drawing nothing. Time never goes back: make a new world for that.
 bool world_advance(World *world, Ticks time, Error *error);
 
