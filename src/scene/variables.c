@@ -233,10 +233,26 @@ static bool is_shot(const Json *value) {
     return list && list->key && strcmp(list->key, "shots") == 0;
 }
 
+// The variables that a shot declares, and those that its views set: they are expanded when the shot is.
+static JsonIndex names_of_shot(Arena *arena, const Json *shot) {
+    const Json *const views = json_get(shot, "views");
+    ARRAY(Json *) members = {0};
+    for (size_t i = 0; i <= (views ? views->count : 0); i++) {
+        const Json *const names = i ? json_get(views->children[i - 1], "set") : json_get(shot, "vars");
+        for (size_t j = 0; names && names->type == JSON_OBJECT && j < names->count; j++) {
+            ARRAY_PUSH(members, names->children[j]);
+        }
+    }
+    const JsonIndex index =
+        json_index(arena, &(Json){.type = JSON_OBJECT, .count = members.count, .children = members.items});
+    free((void *)members.items);
+    return index;
+}
+
 static bool copy_children(Expander *expander, const Json *value, Json *copy) {
     const JsonIndex shadowed = expander->shadowed;
-    if (expander->depth && is_shot(value) && json_get(value, "vars")) {
-        expander->shadowed = json_index(expander->arena, json_get(value, "vars"));
+    if (expander->depth && is_shot(value) && (json_get(value, "vars") || json_get(value, "views"))) {
+        expander->shadowed = names_of_shot(expander->arena, value);
     }
     expander->depth++;
     for (size_t i = 0; i < value->count; i++) {

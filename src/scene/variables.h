@@ -46,5 +46,6 @@ typedef struct Expander {
 // Expands these variables from now on. `vars` is an object, and outlives the expander.
 void variables_declare(Expander *expander, const Json *vars);
 
-// A copy of `value` in the expander's arena. Inside `shots`, a scene's own `vars` hide those of the same name.
+// A copy of `value` in the expander's arena. Inside `shots`, a scene's own `vars`, and those that its views set, hide
+// those of the same name.
 Json *variables_copy(Expander *expander, const Json *value);
