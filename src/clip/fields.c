@@ -22,7 +22,7 @@ static const FieldTable MOUNT_TABLE = {sizeof(Mount), MOUNT_FIELDS, NULL};
 
 static const Field CAPTION_FIELDS[] = {
     {FIELD(Caption, text, FIELD_TEXT), .required = true,
-     .help = "Plain text. {ID.NAME} or {ID.NAME:DECIMALS} shows an object's live value, and {scene.time} the time."},
+     .help = "Plain text. ${ID.NAME} or ${ID.NAME:DECIMALS} shows an object's live value, and ${time} the time."},
     PLACE_FIELD("\"bottom\""),
     {FIELD(Caption, size, FIELD_NUMBER), .initial = "0.042", .min = 0.005, .max = 1,
      .help = "The size of the letters, in frame heights."},
@@ -146,6 +146,8 @@ static const Field CLIP_FIELDS[] = {
      .help = "Of titles and labels. By default white or near black, whichever shows on the background."},
     {FIELD(ClipFields, font, FIELD_PATH),
      .help = "A font file for titles, labels and captions. DejaVu Sans supplies what it lacks."},
+    {FIELD(ClipFields, captions, FIELD_BOOL), .initial = "true",
+     .help = "False keeps captions out of the picture, for a figure. They are still written to an .srt file."},
     {FIELD(ClipFields, overlays, FIELD_LIST), LIST_OF(.type = FIELD_TABLE, .table = &OVERLAY_TABLE), .max = 100,
      .help = "Images that show throughout, such as a logo."},
     {FIELD(ClipFields, views, FIELD_LIST), LIST_OF(.type = FIELD_TABLE, .table = &VIEW_TABLE), .max = 16,
@@ -170,14 +172,13 @@ SceneRules clip_rules(void) {
     return rules;
 }
 
-Caption caption_default(const char *text, const Json *source) {
+Caption caption_default(const Json *source) {
     static const FieldTable WITHOUT_TEXT = {sizeof(Caption), CAPTION_FIELDS + 1, &MOUNT_TABLE};
     Arena arena = {0};
     Caption caption;
     Error unused;
     field_read_table(&arena, &WITHOUT_TEXT, NULL, &caption, &unused);
     arena_free(&arena);
-    caption.text = text;
     caption.mount.source = source;
     return caption;
 }

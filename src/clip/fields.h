@@ -76,6 +76,7 @@ typedef struct ClipFields {
     const char *title, *subtitle;
     Color text_color;
     Path font;
+    bool captions;
     List overlays; // Of Overlay.
     List views;    // Of ViewField.
     List shots;    // Of const Json *.
@@ -106,5 +107,5 @@ enum { MOST_SHOTS = 2000 };
 extern const FieldTable SHOT_TABLE;
 extern const Verb VERB_CAPTION, VERB_OVERLAY;
 
-// A caption of that text with every other field at its default.
-Caption caption_default(const char *text, const Json *source);
+// A caption with no text and every other field at its default.
+Caption caption_default(const Json *source);

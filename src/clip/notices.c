@@ -1,35 +1,15 @@
 #include "clip/notices.h"
 
 #include "assets/text.h"
+#include "base/suggest.h"
 #include "clip/plate.h"
+#include "scene/variables.h"
 #include "world/world.h"
 
 #include <string.h>
 
 // Sizes are in frame heights.
 static const double CARD_TITLE_SIZE = 0.085, TITLE_SIZE = 0.055, LABEL_SIZE = 0.046;
-
-// {ID.NAME} or {ID.NAME:DECIMALS}.
-typedef struct LiveValue {
-    char id[128], name[64];
-    int decimals;
-    size_t length; // As written.
-} LiveValue;
-
-static bool parse_live(const char *text, LiveValue *live) {
-    int used = 0;
-    if (text[0] != '{' || sscanf(text, "{%127[^.{} ].%63[^:{} ]%n", live->id, live->name, &used) != 2) {
-        return false;
-    }
-    const char *rest = text + used;
-    live->decimals = 2;
-    if (rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9') {
-        live->decimals = rest[1] - '0';
-        rest += 2;
-    }
-    live->length = (size_t)(rest + 1 - text);
-    return rest[0] == '}';
-}
 
 static void append(Letters *letters, const char *text, size_t length) {
     ARRAY_RESERVE(*letters, letters->count + length);
@@ -44,40 +24,79 @@ static void append_number(Letters *letters, double value, int decimals) {
     append(letters, shown, strlen(shown));
 }
 
-bool notice_text(const Notice *notice, const Cast *cast, Ticks time, Letters *letters, Error *error) {
-    const Scene *const scene = cast->count ? cast->reel->views.items[notice->view].scene : NULL;
-    letters->count = 0;
-    for (const char *text = notice->caption.text; *text;) {
-        LiveValue live;
-        const bool parsed = parse_live(text, &live);
-        double value = ticks_seconds(time);
-        if (parsed && scene && scene_find_object(scene, live.id)) {
-            if (!world_value(cast->worlds[notice->view], live.id, live.name, time, &value)) {
-                return error_input(error, "\"%s\" has no live value called \"%s\"", live.id, live.name);
-            }
-        } else if (!parsed || strcmp(live.id, "scene") != 0 || strcmp(live.name, "time") != 0) {
-            append(letters, text++, 1); // Braces that name no object are just text.
-            continue;
+static bool find_value(const Cast *cast, size_t view, char *name, Ticks time, double *value, Error *error) {
+    char *const dot = strchr(name, '.');
+    if (!dot) { // Any name but "time" has been refused as an unknown variable.
+        *value = ticks_seconds(time);
+        return true;
+    }
+    *dot = 0;
+    const Scene *const scene = cast->count ? cast->reel->views.items[view].scene : cast->reel->scene;
+    if (scene_find_object(scene, name)) {
+        return world_value(cast->worlds[view], name, dot + 1, time, value) ||
+               error_input(error, "\"%s\" has no live value called \"%s\"", name, dot + 1);
+    }
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < scene->object_count; i++) {
+        suggestion_offer(&suggestion, scene->objects[i].id);
+    }
+    return error_input(error, "there is no object \"%s\" to take a live value from%s", name,
+                       suggestion_text(&suggestion));
+}
+
+// `live` is "time" or "ID.NAME", perhaps followed by ":DECIMALS".
+static bool append_live(Letters *letters, Piece live, const Cast *cast, size_t view, Ticks time, Error *error) {
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", (int)live.length, live.text);
+    char *const colon = strrchr(name, ':');
+    int decimals = 2;
+    if (colon && (colon[1] < '0' || colon[1] > '9' || colon[2])) {
+        return error_input(error, "in ${%s}, the colon takes a number of decimals from 0 to 9", name);
+    }
+    if (colon) {
+        decimals = colon[1] - '0';
+        *colon = 0;
+    }
+    double value = 0;
+    const bool found = find_value(cast, view, name, time, &value, error);
+    append_number(letters, value, decimals);
+    return found;
+}
+
+static bool expand(const Json *text, const Cast *cast, size_t view, Ticks time, Letters *letters, Error *error) {
+    const char *pattern = text ? variables_pattern(text) : "";
+    for (Piece piece; variables_next_piece(&pattern, &piece);) {
+        if (!piece.is_name) {
+            append(letters, piece.text, piece.length);
+        } else if (!append_live(letters, piece, cast, view, time, error)) {
+            return json_blame(text, error);
         }
-        append_number(letters, value, live.decimals);
-        text += live.length;
     }
     append(letters, "", 1);
     return true;
+}
+
+bool notice_text(const Notice *notice, const Cast *cast, Ticks time, Letters *letters, Error *error) {
+    letters->count = 0;
+    return expand(notice->text, cast, notice->view, time, letters, error) &&
+           expand(notice->subtitle, cast, notice->view, time, letters, error);
 }
 
 void lettering_inherit(Lettering *lettering, const ClipFields *fields) {
     if (fields->font.text) {
         lettering->font = fields->font;
     }
+    if (json_get(fields->source, "captions")) {
+        lettering->hides_captions = !fields->captions;
+    }
     if (json_get(fields->source, "text_color")) {
         lettering->color = &fields->text_color;
     }
 }
 
-static Notice heading(const Cast *cast, Lettering lettering, size_t view, const char *text, const Json *source) {
-    Notice notice = {.kind = NOTICE_HEADING, .end = NOTICE_FOREVER, .view = view};
-    notice.caption = caption_default(text, source);
+static Notice heading(const Cast *cast, Lettering lettering, size_t view, const Json *text) {
+    Notice notice = {.kind = NOTICE_HEADING, .end = NOTICE_FOREVER, .view = view, .text = text};
+    notice.caption = caption_default(text);
     notice.caption.mount.place = PLACE_TOP;
     notice.caption.bold = true;
     if (cast->count) { // Over shots, whose backgrounds vary, it keeps a caption's plate.
@@ -95,9 +114,8 @@ static void add_headings(Reel *reel, const Cast *cast, Lettering lettering) {
     const ClipFields *const fields = reel_fields(reel);
     if (fields->title || fields->subtitle) {
         const bool card = reel->scene->object_count == 0 && reel->shots.count == 0 && fields->views.count == 0;
-        Notice title = heading(cast, lettering, 0, fields->title ? fields->title : "",
-                               json_get(fields->source, fields->title ? "title" : "subtitle"));
-        title.subtitle = fields->subtitle;
+        Notice title = heading(cast, lettering, 0, json_get(fields->source, "title"));
+        title.subtitle = json_get(fields->source, "subtitle");
         title.caption.across = true;
         title.caption.size = card ? CARD_TITLE_SIZE : TITLE_SIZE;
         title.caption.mount.place = card ? PLACE_CENTER : PLACE_TOP;
@@ -106,7 +124,7 @@ static void add_headings(Reel *reel, const Cast *cast, Lettering lettering) {
     for (size_t i = 0; i < reel->views.count; i++) {
         const View *const view = &reel->views.items[i];
         if (view->label) {
-            Notice label = heading(cast, lettering, i, view->label, view->source);
+            Notice label = heading(cast, lettering, i, view->label);
             label.caption.size = LABEL_SIZE;
             label.caption.bold = !fields->title;
             ARRAY_PUSH(reel->notices, label);
@@ -122,6 +140,7 @@ static void add_actions(Reel *reel, const Scene *scene, size_t view) {
                          .view = view};
         if (action->verb == &VERB_CAPTION) {
             notice.caption = *(const Caption *)action->fields;
+            notice.text = json_get(action->source, "text");
         } else if (action->verb == &VERB_OVERLAY) {
             notice.kind = NOTICE_OVERLAY;
             notice.overlay = action->fields;
@@ -140,8 +159,8 @@ static void add_holds(Reel *reel) {
         const Hold *const hold = (const Hold *)holds.items + i;
         if (hold->caption) {
             const Ticks start = reel->pace.hold_starts[i];
-            Notice notice = {.start = start, .end = start + hold->length};
-            notice.caption = caption_default(hold->caption, json_get(hold->source, "caption"));
+            Notice notice = {.start = start, .end = start + hold->length, .text = json_get(hold->source, "caption")};
+            notice.caption = caption_default(notice.text);
             notice.caption.across = true;
             ARRAY_PUSH(reel->notices, notice);
         }
@@ -166,18 +185,22 @@ static bool check(Reel *reel, Notice *notice, const Cast *cast, Inputs *inputs, 
     const TextStyle style = {.font = file->resolved, .size = 1, .bold = notice->caption.bold};
     const TextStyle plain = {.font = file->resolved, .size = 1};
     double width = 0, height = 0;
-    if (!expanded || !text_measure(notice->spoken, &style, &width, &height, error)) {
-        return json_blame(json_nearest(notice->caption.mount.source, "text"), error);
+    if (file->text && !text_measure("", &style, &width, &height, error)) {
+        return json_blame(file->source, error);
     }
-    return !notice->subtitle || text_measure(notice->subtitle, &plain, &width, &height, error) ||
-           json_blame(json_get(reel->scene->source, "subtitle"), error);
+    if (!expanded || !text_measure(notice->spoken, &style, &width, &height, error)) {
+        return json_blame(notice->text, error);
+    }
+    return !notice->subtitle || text_measure(strchr(notice->spoken, 0) + 1, &plain, &width, &height, error) ||
+           json_blame(notice->subtitle, error);
 }
 
 bool notices_gather(Reel *reel, const Cast *cast, Lettering lettering, Inputs *inputs, Error *error) {
     const List overlays = reel_fields(reel)->overlays;
     for (size_t i = 0; i < overlays.count; i++) {
-        ARRAY_PUSH(reel->notices,
-                   (Notice){NOTICE_OVERLAY, 0, NOTICE_FOREVER, .overlay = (const Overlay *)overlays.items + i});
+        ARRAY_PUSH(
+            reel->notices,
+            (Notice){.kind = NOTICE_OVERLAY, .end = NOTICE_FOREVER, .overlay = (const Overlay *)overlays.items + i});
     }
     add_headings(reel, cast, lettering);
     for (size_t i = 0; i < MAX(reel->views.count, 1); i++) {
@@ -186,6 +209,7 @@ bool notices_gather(Reel *reel, const Cast *cast, Lettering lettering, Inputs *i
     add_holds(reel);
     for (size_t i = 0; i < reel->notices.count; i++) {
         Notice *const notice = &reel->notices.items[i];
+        notice->hidden = lettering.hides_captions && notice->kind == NOTICE_CAPTION;
         if (!notice->caption.font.text) {
             notice->caption.font = lettering.font;
         }

@@ -7,6 +7,7 @@
 typedef struct Lettering {
     Path font;
     const Color *color; // Of titles and labels; NULL to suit the background.
+    bool hides_captions;
 } Lettering;
 
 // Takes whatever the scene gives.
@@ -17,5 +18,5 @@ bool notices_gather(Reel *reel, const Cast *cast, Lettering lettering, Inputs *i
 
 typedef ARRAY(char) Letters;
 
-// Replaces `letters` with the notice's text at a time of the scene's, and a NUL.
+// Replaces `letters` with the notice's text at a time of the scene's, and then its subtitle; each ends with a NUL.
 bool notice_text(const Notice *notice, const Cast *cast, Ticks time, Letters *letters, Error *error);

@@ -31,6 +31,12 @@ static Scene *create_scene(const Loader *loader, Recipe recipe, Error *error) {
     return scene_create(recipe.root, &loader->rules, recipe.overrides, recipe.override_count, error);
 }
 
+// From the view's own scene, where the variables in it have that view's values.
+static const Json *own_label(const Scene *scene, const ViewField *field, size_t index) {
+    const Json *const views = json_get(scene->source, "views");
+    return json_get(views && index < views->count ? views->children[index] : field->source, "label");
+}
+
 static bool load_views(const Loader *loader, Reel *reel, Recipe recipe, Background background, Error *error) {
     const List given = reel_fields(reel)->views;
     if (given.count == 0) {
@@ -48,7 +54,7 @@ static bool load_views(const Loader *loader, Reel *reel, Recipe recipe, Backgrou
         if (!scene) {
             return json_blame(field->source, error);
         }
-        ARRAY_PUSH(reel->views, (View){scene, background, field->label, json_nearest(field->source, "label")});
+        ARRAY_PUSH(reel->views, (View){scene, background, own_label(scene, field, i)});
         if (!background_read(&reel->arena, scene->extras, &reel->views.items[i].background, error)) {
             return false;
         }

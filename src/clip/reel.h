@@ -9,8 +9,7 @@
 typedef struct View {
     Scene *scene;
     Background background;
-    const char *label; // May be NULL.
-    const Json *source;
+    const Json *label; // May be NULL.
 } View;
 
 typedef struct Shot {
@@ -26,11 +25,12 @@ typedef enum NoticeKind { NOTICE_CAPTION, NOTICE_HEADING, NOTICE_OVERLAY } Notic
 // Text or an image that shows over the picture for a while.
 typedef struct Notice {
     NoticeKind kind;
+    bool hidden;      // It is only for the subtitles.
     Ticks start, end; // In played time.
     size_t view;      // Whose values it shows, and in whose panel unless the caption is `across`.
     Caption caption;
-    const char *subtitle; // Of a heading. May be NULL.
-    const char *spoken;   // A caption's text with its live values as they are at its start.
+    const Json *text, *subtitle; // As written. Either may be NULL; only a title has a subtitle.
+    const char *spoken;          // A caption's text with its live values as they are at its start.
     const Overlay *overlay;
 } Notice;
 

@@ -1,12 +1,13 @@
 #include "clip/sprites.h"
 
+#include "base/hash.h"
 #include "clip/plate.h"
 
 #include <string.h>
 
 typedef struct CachedPlate {
     Image *image;
-    char *text; // That it shows.
+    uint64_t words; // A hash of the text that it shows.
 } CachedPlate;
 
 // The rows that a sprite takes at one of the nine places, over the whole width of its area.
@@ -24,7 +25,6 @@ void sprites_clear(Sprites *sprites) {
 
 static void forget(CachedPlate *plate) {
     image_release(plate->image);
-    free(plate->text);
     *plate = (CachedPlate){0};
 }
 
@@ -48,10 +48,11 @@ static bool refresh(SpriteCache *cache, size_t index, const Cast *cast, Ticks ti
     if (!notice_text(notice, cast, pace_scene_time(&cast->reel->pace, time), &cache->letters, error)) {
         return false;
     }
-    if (!plate->image || strcmp(plate->text, cache->letters.items) != 0) {
+    const char *const text = cache->letters.items, *const subtitle = notice->subtitle ? strchr(text, 0) + 1 : NULL;
+    const uint64_t words = hash_bytes(0, text, cache->letters.count);
+    if (!plate->image || plate->words != words) {
         forget(plate);
-        plate->text = memory_format("%s", cache->letters.items);
-        plate->image = plate_of_text(&notice->caption, plate->text, notice->subtitle, width, area.y1, error);
+        *plate = (CachedPlate){plate_of_text(&notice->caption, text, subtitle, width, area.y1, error), words};
     }
     return plate->image != NULL;
 }
@@ -96,7 +97,8 @@ bool sprites_add(Sprites *sprites, SpriteCache *cache, const Cast *cast, Ticks t
     cache->claims.count = 0;
     for (size_t i = 0; i < cache->count; i++) {
         const Notice *const notice = &reel->notices.items[i];
-        if (time < notice->start || time >= notice->end) {
+        if (notice->hidden || time < notice->start || time >= notice->end ||
+            (cache->headings_only && notice->kind != NOTICE_HEADING)) {
             forget(&cache->plates[i]);
             continue;
         }
@@ -114,6 +116,24 @@ bool sprites_add(Sprites *sprites, SpriteCache *cache, const Cast *cast, Ticks t
                    (Sprite){image, place(cache, mount, image, area), color_byte(opacity_at(notice, mount, time))});
     }
     return true;
+}
+
+double sprites_headroom(const Cast *cast, double aspect) {
+    enum { HEIGHT = 360 }; // One for all sizes, so that they all have the same camera.
+    const Reel *const reel = cast->reel;
+    Sprites sprites = {0};
+    SpriteCache cache = {.headings_only = true};
+    Error unused; // Drawing them will fail alike.
+    const int width = (int)maths_clamp(maths_nearest(aspect * HEIGHT), (double)reel->views.count, SCENE_LARGEST_SIDE);
+    sprites_add(&sprites, &cache, cast, 0, width, HEIGHT, &unused);
+    int lowest = 0;
+    for (size_t i = 0; i < sprites.count; i++) {
+        lowest = MAX(lowest, sprites.items[i].rect.y1);
+    }
+    sprites_clear(&sprites);
+    free(sprites.items);
+    sprite_cache_free(&cache);
+    return lowest ? (double)lowest / HEIGHT + 0.01 : 0;
 }
 
 static void draw_faint(Rgba *to, const Rgba *from, size_t count, unsigned opacity) {

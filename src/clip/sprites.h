@@ -18,6 +18,7 @@ void sprites_clear(Sprites *sprites);
 
 // Empty when zeroed.
 typedef struct SpriteCache {
+    bool headings_only;
     size_t count;
     struct CachedPlate *plates; // For each notice.
     Letters letters;
@@ -29,6 +30,9 @@ bool sprites_add(Sprites *sprites, SpriteCache *cache, const Cast *cast, Ticks t
                  Error *error);
 
 void sprite_cache_free(SpriteCache *cache);
+
+// The share of the height, from the top, that the title and the labels take in a frame of that shape.
+double sprites_headroom(const Cast *cast, double aspect);
 
 // Lays the part of a sprite that is inside `within` over the frame.
 void sprite_draw(const Sprite *sprite, Frame *frame, Rect within);

@@ -22,6 +22,11 @@ static bool create(Take **take, const Reel *reel, Studio *studio, Error *error) 
             return false;
         }
     }
+    const double headroom =
+        cast.count && reel->scene->object_count ? sprites_headroom(&cast, (double)studio->width / studio->height) : 0;
+    for (size_t i = 0; i < cast.count; i++) {
+        world_leave_headroom(cast.worlds[i], headroom);
+    }
     *take = NEW(Take);
     (*take)->cast = cast;
     return true;
