@@ -105,12 +105,13 @@ typedef struct Search {
     Vec3 point, scale;
     Vec3 offset;   // From the nearest point so far.
     double square; // Its length squared, or the limit's.
+    bool hasty;    // Any point within the limit will do.
 } Search;
 
 INLINE void consider(Search *search, Vec3 offset) {
     const double square = vec3_dot(offset, offset);
     if (square < search->square) {
-        search->square = square;
+        search->square = search->hasty ? 0 : square;
         search->offset = offset;
     }
 }
@@ -163,8 +164,8 @@ static void search_node(Search *search, uint32_t node) {
     }
 }
 
-static Nearest nearest_on_shell(const Shell *shell, Vec3 point, Vec3 scale, double span, double limit) {
-    Search search = {.shell = shell, .point = point, .scale = scale, .square = limit * limit};
+static Nearest nearest_on_shell(const Shell *shell, Vec3 point, Vec3 scale, double span, double limit, bool hasty) {
+    Search search = {.shell = shell, .point = point, .scale = scale, .square = limit * limit, .hasty = hasty};
     if (shell->tree.count > 0) {
         search_node(&search, 0);
     }
@@ -173,7 +174,7 @@ static Nearest nearest_on_shell(const Shell *shell, Vec3 point, Vec3 scale, doub
     return (Nearest){search.square < limit * limit ? length : limit, normal, SHARP_CLEARANCE * span};
 }
 
-Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit) {
+static Nearest find(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit, bool hasty) {
     const Vec3 local = quat_rotate(quat_inverse(pose->rotation), vec3_sub(point, pose->position));
     const Vec3 half = vec3_mul(obstacle->half_size, pose->scale);
     Nearest nearest = obstacle->shape == OBSTACLE_PLANE    ? nearest_on_plane(local, half, span)
@@ -181,7 +182,16 @@ Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point,
                       : obstacle->shape == OBSTACLE_BOX    ? nearest_on_box(local, half, span)
                       : obstacle->shape == OBSTACLE_CYLINDER
                           ? nearest_on_cylinder(local, half, span)
-                          : nearest_on_shell(obstacle->shell, local, pose->scale, span, limit);
+                          : nearest_on_shell(obstacle->shell, local, pose->scale, span, limit, hasty);
     nearest.normal = quat_rotate(pose->rotation, nearest.normal);
     return nearest;
+}
+
+Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit) {
+    return find(obstacle, pose, point, span, limit, false);
+}
+
+bool obstacle_nears(const Obstacle *obstacle, const Pose *pose, Box box, double span, double margin) {
+    const double limit = vec3_length(box_size(box)) / 2 + margin;
+    return find(obstacle, pose, box_centre(box), span, limit, true).distance < limit;
 }

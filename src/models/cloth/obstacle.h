@@ -41,6 +41,9 @@ double obstacle_travel(const Obstacle *obstacle);
 // `span` is the longest side of the cloth's triangles. Beyond `limit`, the distance may be given as `limit`.
 Nearest obstacle_nearest(const Obstacle *obstacle, const Pose *pose, Vec3 point, double span, double limit);
 
+// False only if all of the box is further off than `margin`.
+bool obstacle_nears(const Obstacle *obstacle, const Pose *pose, Box box, double span, double margin);
+
 // The least and the greatest clearance, in spans. The least leaves room for the curved surface that is drawn.
 #define OBSTACLE_FLAT_CLEARANCE 0.1
 #define OBSTACLE_MOST_CLEARANCE 0.6

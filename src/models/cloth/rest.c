@@ -25,8 +25,7 @@ static bool is_jostled(Cloth *cloth, const Obstacle *obstacle) {
     }
     tiles_update(cloth);
     const Box box = box_moved(cloth->tile_tree.nodes[0].box, cloth->origin);
-    const double limit = vec3_length(box_size(box)) / 2 + travel + 2 * cloth->span;
-    return obstacle_nearest(obstacle, &obstacle->from, box_centre(box), cloth->span, limit).distance < limit;
+    return obstacle_nears(obstacle, &obstacle->from, box, cloth->span, travel + 2 * cloth->span);
 }
 
 WIDE_KERNEL(find_strays, (Cloth cloth, float most_square, int *strays), (cloth, most_square, strays)) {

@@ -90,10 +90,8 @@ static void touch_obstacle(Cloth *cloth, const Meeting *meeting) {
     const BoxTree *const tree = &cloth->tile_tree;
     for (uint32_t i = 0; i < tree->count;) {
         const BoxNode *const node = &tree->nodes[i];
-        const double limit = vec3_length(box_size(node->box)) / 2 + reach_of(cloth, meeting);
-        const Vec3 centre = vec3_add(cloth->origin, box_centre(node->box));
-        const bool near =
-            obstacle_nearest(meeting->obstacle, &meeting->pose, centre, cloth->span, limit).distance < limit;
+        const Box box = box_moved(node->box, cloth->origin);
+        const bool near = obstacle_nears(meeting->obstacle, &meeting->pose, box, cloth->span, reach_of(cloth, meeting));
         for (int lane = 0; near && node->end == i + 1 && lane < LANES; lane++) {
             const int32_t slot = cloth->tiles[node->item].slot[lane];
             if (slot >= 0 && cloth->weight[slot] > 0) {

@@ -138,13 +138,15 @@ static bool step(Object *const *objects, size_t count, const Step *step, Error *
     return true;
 }
 
-// The renderer pays for each triangle, so cells are cut only until their sides are too short to be seen as straight.
+// The renderer pays for each triangle, so cells are cut only until the tightest likely fold looks round. A chord's
+// distance from its arc falls with the square of the cuts, and cells much shorter than the bending length turn less.
 static int cuts_for(const Rig *rig, const Moment *moment, Vec3 place) {
-    static const double PIXELS[] = {[QUALITY_DRAFT] = 24, [QUALITY_NORMAL] = 9, [QUALITY_BEST] = 4};
+    static const double PIXELS[] = {[QUALITY_DRAFT] = 24, [QUALITY_NORMAL] = 6.5, [QUALITY_BEST] = 1.5};
     const double cell = MAX(rig->size.x / (rig->grid.x - 1), rig->size.y / (rig->grid.y - 1));
+    const double turn = cell / MAX(cell, 0.5 * cloth_fabric(rig->object->def->settings).bend);
+    const double wanted = ceil(sqrt(moment_pixels(moment, place, cell) * turn / PIXELS[moment->quality]));
     const double most = sqrt(4e5 / (rig->grid.x * rig->grid.y)); // For a camera that is very near, or past it.
-    return (int)maths_clamp(MIN(ceil(moment_pixels(moment, place, cell) / PIXELS[moment->quality]), most), 1,
-                            SKIN_FINEST);
+    return (int)maths_clamp(MIN(wanted, most), 1, SKIN_FINEST);
 }
 
 static const float *strain_heat(const ClothState *state, double range, Arena *arena) {
