@@ -11,7 +11,8 @@
 // One being filled, one being encoded, the one before that, and one waiting.
 enum { SLOTS = 4 };
 
-static const Format *const FORMATS[] = {&MP4_FORMAT, &WEBP_FORMAT, &Y4M_FORMAT, &STILL_FORMAT};
+static const Format *const FORMATS[] = {&MP4_FORMAT,  &WEBP_FORMAT, &GIF_FORMAT,
+                                        &WEBM_FORMAT, &Y4M_FORMAT,  &STILL_FORMAT};
 
 typedef struct Slot {
     Raster raster;
