@@ -22,10 +22,6 @@ typedef struct Need {
 typedef ARRAY(Pin) Pins;
 typedef ARRAY(Need) Needs;
 
-static double ramp_at(Ramp ramp, Vec2 point) {
-    return vec2_dot(ramp.slope, point) + ramp.base;
-}
-
 static double height_at(const Flex *flex, Vec2 point) {
     double height = INFINITY;
     for (size_t i = 0; i < flex->ramp_count; i++) {
@@ -336,4 +332,8 @@ void flex_move(const Flex *flex, const Paper *paper, double progress, Vec3 *plac
         }
         places[i] = vec3_add_scaled(plane_place(&flex->frame, point), flex->frame.up, up);
     }
+}
+
+Vec3 flex_clearance(const Flex *flex, double progress) {
+    return vec3_scale(flex->frame.y, flex->lying ? 0 : stance_at(flex, progress).lift);
 }

@@ -10,12 +10,6 @@
 
 enum { FLEX_MOST_RAMPS = 8 };
 
-// A height that is linear over the plane.
-typedef struct Ramp {
-    Vec2 slope;
-    double base;
-} Ramp;
-
 typedef struct Flex {
     PaperPlane frame; // X runs along the spine to the flap's tip, and Y across the flap.
     Line crease;
@@ -38,3 +32,7 @@ void flex_keep_clear(Flex *flex, const Paper *paper);
 
 // Fills the place of each of the cut paper's vertices.
 void flex_move(const Flex *flex, const Paper *paper, double progress, Vec3 *places);
+
+// Which way, and by how many times the stack's half depth, to draw the tilted halves off their exact places, so that
+// layers which end at the spine do not poke through them.
+Vec3 flex_clearance(const Flex *flex, double progress);

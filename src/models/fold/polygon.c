@@ -100,3 +100,21 @@ bool polygon_meets_segment(const Polygon *polygon, Vec2 a, Vec2 b, double tolera
     const Polygon segment = polygon_of((Vec2[]){a, b}, 2);
     return vec2_distance(a, b) > tolerance && polygon_overlaps(polygon, &segment, tolerance);
 }
+
+void pieces_subtract(Arena *arena, Pieces *pieces, const Polygon *cover, double tolerance) {
+    for (size_t i = pieces->count; i-- > 0;) {
+        Polygon rest = pieces->items[i];
+        if (pieces->count + cover->count > COUNT_OF(pieces->items) || !polygon_overlaps(&rest, cover, tolerance)) {
+            continue;
+        }
+        pieces->items[i] = pieces->items[--pieces->count];
+        for (size_t side = 0; side < cover->count; side++) {
+            const Line line = polygon_side(cover, side);
+            const Polygon outside = polygon_clip(arena, &rest, line_reversed(line), tolerance);
+            if (outside.count) {
+                pieces->items[pieces->count++] = outside;
+                rest = polygon_clip(arena, &rest, line, tolerance);
+            }
+        }
+    }
+}

@@ -17,12 +17,26 @@ typedef struct Polygon {
     Vec2 low, high;
 } Polygon;
 
+// A height that is linear over the plane.
+typedef struct Ramp {
+    Vec2 slope;
+    double base;
+} Ramp;
+
+INLINE double ramp_at(Ramp ramp, Vec2 point) {
+    return vec2_dot(ramp.slope, point) + ramp.base;
+}
+
 INLINE double line_distance(Line line, Vec2 point) {
     return vec2_dot(line.normal, point) - line.offset;
 }
 
 INLINE Vec2 line_mirror(Line line, Vec2 point) {
     return vec2_sub(point, vec2_scale(line.normal, 2 * line_distance(line, point)));
+}
+
+INLINE Line line_reversed(Line line) {
+    return (Line){vec2_scale(line.normal, -1), -line.offset};
 }
 
 // `normal` may have any length but zero.
@@ -49,6 +63,11 @@ double polygon_area(const Vec2 *points, size_t count);
 // Reverses the points if they run clockwise.
 Polygon polygon_of(Vec2 *points, size_t count);
 
+// Going by its mean width.
+INLINE bool polygon_is_wider(const Polygon *polygon, double width) {
+    return polygon_area(polygon->points, polygon->count) > width * vec2_distance(polygon->low, polygon->high);
+}
+
 // Positive inside.
 Line polygon_side(const Polygon *polygon, size_t index);
 
@@ -62,3 +81,12 @@ Polygon polygon_common(Arena *arena, const Polygon *a, const Polygon *b, double 
 // Both are false for shapes that only touch, to within `tolerance`.
 bool polygon_overlaps(const Polygon *a, const Polygon *b, double tolerance);
 bool polygon_meets_segment(const Polygon *polygon, Vec2 a, Vec2 b, double tolerance);
+
+// A shape of any kind, as polygons that do not overlap.
+typedef struct Pieces {
+    Polygon items[32];
+    size_t count;
+} Pieces;
+
+// A piece is left whole if there may be no room for its parts.
+void pieces_subtract(Arena *arena, Pieces *pieces, const Polygon *cover, double tolerance);

@@ -85,9 +85,14 @@ static void turn_parts(const FoldStep *step, double progress, Posture *posture) 
     }
 }
 
-static void flex_parts(const Flex *flex, double progress, Posture *posture) {
+static void flex_parts(const FoldStep *step, double progress, Posture *posture) {
     const Paper *const paper = posture->paper;
-    flex_move(flex, paper, progress, posture->places);
+    flex_move(&step->flex, paper, progress, posture->places);
+    double depth = 0;
+    for (const PaperFace *face = paper->faces.items; face < paper->faces.items + paper->faces.count; face++) {
+        depth = fmax(depth, face->half ? fabs(face->offset - vec3_dot(step->pivot, face->normal)) : 0);
+    }
+    const Vec3 clearance = vec3_scale(flex_clearance(&step->flex, progress), depth);
     for (size_t i = 0; i < paper->faces.count; i++) {
         const PaperFace *const face = &paper->faces.items[i];
         const PaperCorner *const corners = &paper->corners.items[face->first];
@@ -98,6 +103,7 @@ static void flex_parts(const Flex *flex, double progress, Posture *posture) {
                                              vec3_sub(posture->places[corners[j].vertex], anchor)));
         }
         posture->normals[i] = vec3_dot(area, area) > 0 ? vec3_unit(area) : face->normal;
+        posture->offsets[i] += face->half ? vec3_dot(clearance, posture->normals[i]) : 0;
     }
 }
 
@@ -119,7 +125,7 @@ Posture posture_in_step(Arena *arena, const FoldStep *step, double progress) {
     const bool tuck = step->action == FOLD_TUCK;
     Posture posture = posture_at_rest(arena, tuck ? &step->flexed : &step->start);
     if (tuck) {
-        flex_parts(&step->flex, forward, &posture);
+        flex_parts(step, forward, &posture);
     } else {
         turn_parts(step, forward, &posture);
     }

@@ -1,6 +1,6 @@
 #include "objects/origami/fields.h"
 
-#define PAPER_MATERIAL .table = &MATERIAL_TABLE, .initial = "{\"specular\": 0.06}"
+#define PAPER_MATERIAL .table = &MATERIAL_TABLE, .initial = "{\"specular\": 0}"
 
 static const Field ORIGAMI_FIELDS[] = {
     {FIELD(OrigamiSettings, size, FIELD_VEC2), .initial = "[1, 1]", .min = 0.001, .max = 1000,

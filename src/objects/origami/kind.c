@@ -1,26 +1,15 @@
-#include "assets/pattern.h"
+
 #include "objects/origami/fold_file.h"
+#include "objects/origami/look.h"
 #include "objects/origami/marks.h"
-#include "objects/origami/skin.h"
 
 #include <string.h>
 
-// As fractions of the sheet's longer side, of the model's size, and of the frame's height.
-static const double USUAL_THICKNESS = 3e-4, THICKEST_STACK = 0.1, BORDER = 0.0036;
-
 typedef struct Origami {
     Script script;
-    MaterialImages front, back;
+    Look look;
     Arena scratch;
 } Origami;
-
-static bool load_side(const Material *material, const char *usual, Vec2 size, const Stage *stage,
-                      MaterialImages *images, Error *error) {
-    if (!material->texture.text && !json_get(material->source, "color")) {
-        images->texture.original = pattern_create(usual, size);
-    }
-    return material_load(material, size, stage, images, error);
-}
 
 static bool origami_create(Object *object, const Stage *stage, Error *error) {
     const OrigamiSettings *const settings = object->def->settings;
@@ -29,20 +18,15 @@ static bool origami_create(Object *object, const Stage *stage, Error *error) {
     const Vec3 normal = quat_rotate(settings->placement.rotation, (Vec3){0, 0, 1});
     // Off the sheet's normal, so that a flap is seen to rise; from the front of a sheet that lies on a table.
     object->viewpoint = vec3_add(normal, normal.y > 0.7 ? (Vec3){0.15, 0, 0.7} : (Vec3){0.2, 0.25, 0});
-    if (!script_plan(&origami->script, object->def, stage->inputs, error)) {
-        return false;
-    }
-    const Vec2 size = origami->script.sequence.initial.size;
-    return load_side(&settings->front, "washi", size, stage, &origami->front, error) &&
-           load_side(&settings->back, "yuzen", size, stage, &origami->back, error);
+    return script_plan(&origami->script, object->def, stage->inputs, error) &&
+           look_load(&origami->look, settings, origami->script.sequence.initial.size, stage, error);
 }
 
 static void origami_destroy(void *state) {
     Origami *const origami = state;
     if (origami) {
         script_free(&origami->script);
-        material_free(&origami->front);
-        material_free(&origami->back);
+        look_free(&origami->look);
         arena_free(&origami->scratch);
         free(origami);
     }
@@ -55,14 +39,6 @@ static Posture posture_at(const Object *object, Ticks time) {
     return script_posture(&origami->scratch, &origami->script, time);
 }
 
-static Box posture_bounds(const Posture *posture) {
-    Box bounds = box_empty();
-    for (size_t i = 0; i < posture->paper->vertices.count; i++) {
-        bounds = box_add(bounds, posture->places[i]);
-    }
-    return bounds;
-}
-
 static void origami_extent(const Object *object, const Stage *stage, Ticks time, Extent *extent) {
     (void)stage;
     const Posture posture = posture_at(object, time);
@@ -72,18 +48,6 @@ static void origami_extent(const Object *object, const Stage *stage, Ticks time,
     }
 }
 
-// Thick enough for the depth buffer to tell layers apart at this distance, and thin enough for a deep pile to keep its
-// shape.
-static double layer_thickness(const OrigamiSettings *settings, const Posture *posture, double model_size,
-                              double pixel) {
-    double deepest = 1;
-    for (size_t i = 0; i < posture->paper->faces.count; i++) {
-        deepest = fmax(deepest, fabs(posture->offsets[i]));
-    }
-    const double wanted = settings->thickness > 0 ? settings->thickness : USUAL_THICKNESS * paper_span(posture->paper);
-    return fmin(fmax(wanted, pixel / 8), THICKEST_STACK * model_size / deepest);
-}
-
 static bool origami_draw(Object *object, const Moment *moment, DrawList *list, Error *error) {
     (void)error;
     Origami *const origami = object->state;
@@ -91,27 +55,7 @@ static bool origami_draw(Object *object, const Moment *moment, DrawList *list, E
     scene_settings_at(object->def, moment->time, &settings);
     const Posture posture = posture_at(object, moment->time);
     const Pose pose = motion_pose(object->motion, moment->time);
-    const Box bounds = posture_bounds(&posture);
-    const double scale = fmax(pose.scale.x, pose.scale.y);
-    const double pixel = 1 / moment_pixels(moment, pose_apply(pose, box_centre(bounds)), scale);
-    SkinStyle style = {.thickness = layer_thickness(&settings, &posture, vec3_length(box_size(bounds)), pixel),
-                       .border = BORDER * moment->height * pixel,
-                       .darkness = settings.edges,
-                       .pixel = pixel,
-                       .eye = pose_undo(pose, moment->camera.position)};
-    const Vec2 pixels = vec2_scale(posture.paper->size, 1 / pixel);
-    DrawItem item = {.pose = pose,
-                     .front = material_surface(&settings.front, &origami->front, pixels),
-                     .back = material_surface(&settings.back, &origami->back, pixels),
-                     .intricate = true};
-    item.back.mirror_u = true;
-    const int shells = style.thickness > pixel;
-    for (style.shell = shells; style.shell >= -shells; style.shell -= 2) {
-        item.mesh = skin_build(&list->arena, &posture, &style);
-        item.front.hidden = style.shell < 0;
-        item.back.hidden = style.shell > 0;
-        draw_list_add(list, &item);
-    }
+    look_draw(&origami->look, &settings, &posture, pose, moment, list);
     if (settings.marks) {
         marks_draw(&origami->script, moment->time, pose, list);
     }

@@ -14,8 +14,15 @@ typedef struct Rim {
     double length;
     double retreat; // How far the edge moves inward to meet its neighbour at a mitre.
     Rgba ink;
+    bool shown;
     int bands; // In the strip that starts at it.
 } Rim;
+
+// The middle of a face, inside its shaded border.
+typedef struct Core {
+    double border;
+    bool shown;
+} Core;
 
 typedef struct Skin {
     const Posture *posture;
@@ -133,9 +140,23 @@ static double border_width(const Skin *skin, const PaperFace *face) {
     return width;
 }
 
-static void add_face(Skin *skin, const PaperFace *face) {
+static Core choose_shown(Skin *skin, Arena *arena, const Sight *sight, const SeenFace *seen) {
+    const PaperFace *const face = &skin->paper->faces.items[seen->face];
+    const double border = border_width(skin, face);
+    // Sight knows nothing of mitres.
+    double slack = 0;
+    for (size_t i = face->first; i < face->first + face->count; i++) {
+        slack = fmax(slack, 2 * fabs(skin->rims[i].retreat));
+    }
+    for (size_t i = face->first; i < face->first + face->count; i++) {
+        skin->rims[i].shown = sight_shows_edge(sight, seen, i, border + slack);
+    }
+    return (Core){border, sight_shows_core(arena, seen, border - slack)};
+}
+
+static void add_face(Skin *skin, const PaperFace *face, Core middle) {
     const Paper *const paper = skin->paper;
-    const double width = border_width(skin, face);
+    const double width = middle.border;
     const uint32_t core = skin->vertex_count, count = (uint32_t)face->count;
     for (size_t i = face->first; i < face->first + face->count; i++) {
         const size_t before = previous_corner(face, i);
@@ -145,12 +166,15 @@ static void add_face(Skin *skin, const PaperFace *face) {
         add_vertex(skin, place, rim->normal, vec2_add(paper_start(paper, i)->sheet, (Vec2){inset.x, inset.y}),
                    (Rgba){rim->ink.r, rim->ink.g, rim->ink.b, 0});
     }
-    for (uint32_t i = 2; i < count; i++) {
+    for (uint32_t i = 2; i < count && middle.shown; i++) {
         skin->triangles[skin->triangle_count++] = (Triangle){{core, core + i - 1, core + i}};
     }
     for (uint32_t i = 0; i < count; i++) {
         const size_t corner = face->first + i;
         const Rim *const rim = &skin->rims[corner], *const next = &skin->rims[paper->corners.items[corner].next];
+        if (!rim->shown) {
+            continue;
+        }
         const uint32_t from = add_vertex(skin, rim->place, rim->normal, paper_start(paper, corner)->sheet, rim->ink);
         const uint32_t to = add_vertex(skin, next->place, next->normal, paper_end(paper, corner)->sheet, rim->ink);
         add_quad(skin, from, to, core + (i + 1) % count, core + i);
@@ -168,7 +192,10 @@ static uint32_t add_arch_vertex(Skin *skin, size_t corner, const Rim *from, cons
         vec3_add_scaled(vec3_lerp(from->place, to->place, across), outward, 0.3 * bulge * vec3_length(span));
     const double front = vec3_dot(span, from->normal) > 0 ? -1 : 1;
     const Vec3 normal = vec3_add_scaled(vec3_lerp(from->normal, to->normal, across), outward, front * bulge);
-    return add_vertex(skin, place, vec3_unit(normal), sheet, edge->ink);
+    // A roll that is wider than the border shows the paper's own colour in its middle.
+    Rgba ink = edge->ink;
+    ink.a = (uint8_t)(ink.a * (1 - 0.8 * bulge * maths_smoothstep(vec3_length(span) / (3 * skin->style->border))));
+    return add_vertex(skin, place, vec3_unit(normal), sheet, ink);
 }
 
 static void add_strip(Skin *skin, size_t corner) {
@@ -203,7 +230,7 @@ static void add_cut_edge(Skin *skin, size_t corner) {
 static int count_bands(const Skin *skin, size_t corner) {
     const PaperCorner *const corners = skin->paper->corners.items;
     const size_t twin = corners[corner].twin;
-    if (twin == PAPER_NONE || twin < corner) {
+    if (twin == PAPER_NONE || twin < corner || !(skin->rims[corner].shown || skin->rims[twin].shown)) {
         return twin == PAPER_NONE && skin->style->shell > 0;
     }
     const double gap = fmax(vec3_distance(skin->rims[corner].place, skin->rims[corners[twin].next].place),
@@ -212,15 +239,8 @@ static int count_bands(const Skin *skin, size_t corner) {
     return pixels < 1e-6 ? 0 : 2 * (int)maths_clamp(pixels / 2, FEWEST_BANDS / 2.0, MOST_BANDS / 2.0);
 }
 
-static void add_plane(Skin *skin, const PaperPlane *plane) {
-    const Paper *const paper = skin->paper;
-    const bool from_top = plane_height(plane, skin->style->eye) > 0;
-    for (size_t i = 0; i < plane->end - plane->first; i++) {
-        add_face(skin, &paper->faces.items[paper->stack.items[from_top ? plane->end - 1 - i : plane->first + i]]);
-    }
-}
-
-Mesh skin_build(Arena *arena, const Posture *posture, const SkinStyle *style) {
+Mesh skin_build(Arena *arena, const Sight *sight, const SkinStyle *style) {
+    const Posture *const posture = sight->posture;
     const Paper *const paper = posture->paper;
     const size_t corner_count = paper->corners.count;
     Skin skin = {.posture = posture, .paper = paper, .style = style, .rims = ARENA_RAW(arena, Rim, corner_count)};
@@ -229,6 +249,10 @@ Mesh skin_build(Arena *arena, const Posture *posture, const SkinStyle *style) {
     }
     for (size_t i = 0; i < corner_count; i++) {
         place_corner(&skin, i);
+    }
+    Core *const cores = ARENA_RAW(arena, Core, sight->face_count);
+    for (size_t i = 0; i < sight->face_count; i++) {
+        cores[i] = choose_shown(&skin, arena, sight, &sight->faces[i]);
     }
     size_t room = 3 * corner_count;
     for (size_t i = 0; i < corner_count; i++) {
@@ -240,8 +264,8 @@ Mesh skin_build(Arena *arena, const Posture *posture, const SkinStyle *style) {
     skin.uvs = ARENA_RAW(arena, Vec2f, room);
     skin.paint = ARENA_RAW(arena, Rgba, room);
     skin.triangles = ARENA_RAW(arena, Triangle, room);
-    for (size_t i = 0; i < paper->planes.count; i++) {
-        add_plane(&skin, &paper->planes.items[i]);
+    for (size_t i = 0; i < sight->face_count; i++) {
+        add_face(&skin, &paper->faces.items[sight->faces[i].face], cores[i]);
     }
     for (size_t i = 0; i < corner_count; i++) {
         if (skin.rims[i].bands) {
