@@ -28,7 +28,16 @@ void error_print(const Error *error) {
     fprintf(stderr, "%s: error: %s\n", error->place[0] ? error->place : "foldreel", error->message);
 }
 
+static _Atomic bool muted;
+
+void error_mute_notes(bool mute) {
+    muted = mute;
+}
+
 void error_note(const char *format, ...) {
+    if (muted) {
+        return;
+    }
     char message[2048];
     va_list arguments;
     va_start(arguments, format);

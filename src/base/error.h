@@ -39,3 +39,6 @@ void error_print(const Error *error);
 
 // Writes "foldreel: note: ..." to stderr, for something the user should know that is no failure.
 void error_note(const char *format, ...) PRINTF_LIKE(1);
+
+// Turns notes off or on, around work that is done twice.
+void error_mute_notes(bool mute);

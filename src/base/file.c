@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,27 +52,31 @@ const char *file_beside(Arena *arena, const char *file, const char *path) {
     return arena_format(arena, "%.*s%s", path[0] == '/' ? 0 : (int)(file_name(file) - file), file, path);
 }
 
+static uint32_t find_file(const Inputs *inputs, const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? numbering_find(&inputs->files, (NumberKey){status.st_dev, status.st_ino})
+                                    : NUMBER_NONE;
+}
+
 void inputs_add(Inputs *inputs, const char *path) {
-    for (size_t i = 0; i < inputs->paths.count; i++) {
-        if (strcmp(inputs->paths.items[i], path) == 0) {
-            return;
-        }
+    const size_t length = strlen(path);
+    const uint32_t name =
+        numbering_add(&inputs->names, (NumberKey){hash_bytes(0, path, length), hash_bytes(1, path, length)});
+    if (name == inputs->paths.count) {
+        ARRAY_PUSH(inputs->paths, memory_format("%s", path));
     }
-    ARRAY_PUSH(inputs->paths, memory_format("%s", path));
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        const uint32_t file = numbering_add(&inputs->files, (NumberKey){status.st_dev, status.st_ino});
+        ARRAY_RESIZE(inputs->file_paths, inputs->files.keys.count);
+        inputs->file_paths.items[file] = name;
+    }
 }
 
 bool inputs_include(const Inputs *inputs, const char *path) {
-    struct stat wanted, input;
-    if (stat(path, &wanted) != 0) {
-        return false;
-    }
-    for (size_t i = 0; i < inputs->paths.count; i++) {
-        if (stat(inputs->paths.items[i], &input) == 0 && input.st_dev == wanted.st_dev &&
-            input.st_ino == wanted.st_ino) {
-            return true;
-        }
-    }
-    return false;
+    const uint32_t file = find_file(inputs, path);
+    // The inode of an input that has since been removed may have gone to another file.
+    return file != NUMBER_NONE && find_file(inputs, inputs->paths.items[inputs->file_paths.items[file]]) == file;
 }
 
 void inputs_free(Inputs *inputs) {
@@ -78,5 +84,8 @@ void inputs_free(Inputs *inputs) {
         free(inputs->paths.items[i]);
     }
     free(inputs->paths.items);
+    numbering_free(&inputs->names);
+    numbering_free(&inputs->files);
+    free(inputs->file_paths.items);
     *inputs = (Inputs){0};
 }

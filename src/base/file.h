@@ -1,7 +1,7 @@
 // Reading files, and keeping count of which ones a run has read.
 #pragma once
 
-#include "base/memory.h"
+#include "base/numbering.h"
 
 // The whole of a regular file, followed by a NUL that `size` does not count. Release with free().
 // Fails, naming the path, for a folder, a device, a pipe, or more than `limit` bytes.
@@ -19,6 +19,8 @@ const char *file_beside(Arena *arena, const char *file, const char *path);
 // The files and folders that a run depends on, once each in order of first use. Empty when zeroed; not thread-safe.
 typedef struct Inputs {
     ARRAY(char *) paths;
+    Numbering names, files;     // By path, and by device and inode.
+    ARRAY(uint32_t) file_paths; // For each of `files`, a path that led to it.
 } Inputs;
 
 void inputs_add(Inputs *inputs, const char *path);

@@ -20,6 +20,11 @@ typedef struct Raster {
 // For frames of this size.
 Raster raster_create(Layout layout, int width, int height);
 
+// An RGBA raster over pixels that stay the caller's. It is not to be freed.
+INLINE Raster raster_borrow(Rgba *pixels, int width, int height) {
+    return (Raster){LAYOUT_RGBA, width, height, {(uint8_t *)pixels}, {4 * width}, 4 * (size_t)width * (size_t)height};
+}
+
 // Accepts a zeroed raster.
 void raster_free(Raster *raster);
 
