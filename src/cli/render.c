@@ -1,11 +1,15 @@
 #include "cli/render.h"
 
-#include "base/interrupt.h"
+#include "base/hash.h"
+#include "cli/batch.h"
 #include "cli/selection.h"
 #include "output/budget.h"
+#include "output/sequence.h"
 #include "output/sink.h"
 
 #include <string.h>
+
+enum { MOST_WORKERS = 256 };
 
 const Option RENDER_OPTIONS[] = {
     {"output", "OUT", "Where to write; may be repeated (default: {scene}.mp4)", 'o'},
@@ -13,20 +17,11 @@ const Option RENDER_OPTIONS[] = {
     {"frames", "LIST", "Only these frames, counted from 0, such as 0-29,47", 0},
     {"at", "SECONDS|MARK", "One picture, at this time", 0},
     {"shard", "I/N", "Only part I of N, counted from 1", 0},
+    {"resume", NULL, "Keep the PNG frames that an earlier run of the same scene finished", 0},
+    {"workers", "N", "Draw in this many processes (default: one for every two cores)", 0},
     {"max-size", "BYTES", "Lower the quality until each output fits, such as 5MB or 800KB", 0},
     {0},
 };
-
-// What every scene of one call shares.
-typedef struct Batch {
-    Arguments *arguments;
-    ClipOptions options;
-    GlChoice gl;
-    Renderer *renderer; // Made when it is first needed.
-    const char **outputs;
-    size_t output_count;
-    int64_t max_bytes;
-} Batch;
 
 typedef struct Job {
     OpenClip opened;
@@ -34,15 +29,31 @@ typedef struct Job {
     ARRAY(Sink *) sinks;
 } Job;
 
-static const char *name_output(Arena *arena, const char *pattern, const char *scene) {
-    static const char SLOT[] = "{scene}";
-    const char *const slot = strstr(pattern, SLOT);
-    return slot ? arena_format(arena, "%.*s%s%s", (int)(slot - pattern), pattern, scene,
-                               name_output(arena, slot + strlen(SLOT), scene))
-                : pattern;
+static bool writes_sequence(const Batch *batch) {
+    bool found = false;
+    for (size_t i = 0; i < batch->output_count; i++) {
+        found = found || sequence_is_named(batch->outputs[i]);
+    }
+    return found;
 }
 
-static bool open_sinks(const Batch *batch, Job *job, const char *scene, Error *error) {
+// It reads every input again, so it is left at 0 where no output records it.
+static bool find_fingerprint(const Batch *batch, const Job *job, uint64_t *fingerprint, Error *error) {
+    const Selection *const selection = &job->selection;
+    if (!selection->shards && !writes_sequence(batch)) {
+        return true;
+    }
+    if (!clip_fingerprint(job->opened.clip, fingerprint, error)) {
+        return false;
+    }
+    // A still between two frames takes the number of one, and must not pass for it later.
+    const Rate fps = clip_info(job->opened.clip)->fps;
+    const Ticks offset = selection->times.items[0] - ticks_of_frame(selection->numbers.items[0], fps);
+    *fingerprint = hash_bytes(HASH_VALUE(*fingerprint, offset), FOLDREEL_VERSION, strlen(FOLDREEL_VERSION));
+    return true;
+}
+
+static bool open_sinks(const Batch *batch, Job *job, size_t scene, Error *error) {
     const ClipInfo *const info = clip_info(job->opened.clip);
     SinkDef def = {.width = info->width,
                    .height = info->height,
@@ -52,16 +63,18 @@ static bool open_sinks(const Batch *batch, Job *job, const char *scene, Error *e
                    .clip_frames = info->frame_count,
                    .first_frame = job->selection.numbers.items[0],
                    .frame_count = (int64_t)job->selection.numbers.count,
-                   .inputs = &job->opened.inputs,
+                   .inputs = &batch->inputs,
                    .audio = info->audio,
                    .max_bytes = batch->max_bytes,
                    .shard = job->selection.shard,
-                   .shards = job->selection.shards};
-    if (!clip_fingerprint(job->opened.clip, &def.fingerprint, error)) {
+                   .shards = job->selection.shards,
+                   .shared_out = job->selection.shared_out,
+                   .resume = arguments_value(batch->arguments, "resume") != NULL};
+    if (!find_fingerprint(batch, job, &def.fingerprint, error)) {
         return false;
     }
     for (size_t i = 0; i < batch->output_count; i++) {
-        def.path = name_output(&job->opened.arena, batch->outputs[i], scene);
+        def.path = batch_output(batch, &job->opened.arena, scene, i);
         Sink *const sink = sink_open(&def, error);
         if (!sink) {
             return false;
@@ -69,6 +82,31 @@ static bool open_sinks(const Batch *batch, Job *job, const char *scene, Error *e
         ARRAY_PUSH(job->sinks, sink);
     }
     return true;
+}
+
+static bool is_held(const Job *job, int64_t number) {
+    bool held = job->sinks.count > 0;
+    for (size_t i = 0; held && i < job->sinks.count; i++) {
+        held = sink_holds(job->sinks.items[i], number);
+    }
+    return held;
+}
+
+// For --resume: takes the frames that every output holds out of the selection, which may become empty.
+static void skip_held_frames(Job *job, const char *name) {
+    Selection *const selection = &job->selection;
+    const size_t count = selection->numbers.count;
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_held(job, selection->numbers.items[i])) {
+            selection->numbers.items[left] = selection->numbers.items[i];
+            selection->times.items[left++] = selection->times.items[i];
+        }
+    }
+    selection->numbers.count = selection->times.count = left;
+    if (left < count) {
+        error_note("%s: keeping %zu of %zu frames from an earlier run", name, count - left, count);
+    }
 }
 
 static bool write_frame(void *context, size_t index, const Frame *frame, Error *error) {
@@ -80,17 +118,16 @@ static bool write_frame(void *context, size_t index, const Frame *frame, Error *
     return done;
 }
 
-static bool render_scene(Batch *batch, const SceneSource *source, Error *error) {
+static bool render_scene(Batch *batch, size_t scene, Error *error) {
     Job job = {0};
-    bool done = open_clip(&job.opened, source, &batch->options, error) &&
+    bool done = batch_open_clip(batch, scene, &job.opened, error) &&
                 selection_read(&job.selection, batch->arguments, job.opened.clip, error) &&
-                open_sinks(batch, &job, source->name, error);
-    if (done && !batch->renderer) {
-        batch->renderer = renderer_create(batch->gl, error);
+                open_sinks(batch, &job, scene, error);
+    if (done) {
+        skip_held_frames(&job, batch->sources[scene].name);
+        done = crew_play(batch->crew, job.opened.clip, job.selection.times.items, job.selection.times.count,
+                         write_frame, &job, error);
     }
-    done = done && batch->renderer &&
-           clip_play(job.opened.clip, batch->renderer, job.selection.times.items, job.selection.times.count,
-                     write_frame, &job, error);
     for (size_t i = 0; done && i < job.sinks.count; i++) {
         done = sink_complete(job.sinks.items[i], error);
     }
@@ -106,29 +143,20 @@ static bool render_scene(Batch *batch, const SceneSource *source, Error *error) 
 
 bool render_scenes(Arguments *arguments, const SceneSource *sources, size_t count, Error *error) {
     static const char *DEFAULT_OUTPUT[] = {"{scene}.mp4"};
-    Batch batch = {.arguments = arguments};
+    Batch batch = {.arguments = arguments, .sources = sources, .count = count};
     batch.outputs = arguments_values(arguments, "output", &batch.output_count);
     if (batch.output_count == 0) {
         batch.outputs = DEFAULT_OUTPUT;
         batch.output_count = 1;
     }
-    for (size_t i = 0; count > 1 && i < batch.output_count; i++) {
-        if (!strstr(batch.outputs[i], "{scene}")) {
-            return error_input(error, "with several scenes, the output \"%s\" must contain {scene}", batch.outputs[i]);
-        }
+    if (arguments_value(arguments, "resume") && !writes_sequence(&batch)) {
+        return error_input(error,
+                           "--resume continues a PNG sequence, such as -o frames/; split a long video with --shard");
     }
-    if (!clip_options_read(arguments, &batch.options, &batch.gl, error) ||
-        !budget_read(arguments_value(arguments, "max-size"), &batch.max_bytes, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < count && interrupt_check(error); i++) {
-        Error failure = {0};
-        if (!render_scene(&batch, &sources[i], &failure)) {
-            command_report(&failure, error);
-        }
-    }
-    if (batch.renderer) {
-        renderer_destroy(batch.renderer);
-    }
-    return error->status == STATUS_DONE;
+    const bool done = clip_options_read(arguments, &batch.options, &batch.gl, error) &&
+                      budget_read(arguments_value(arguments, "max-size"), &batch.max_bytes, error) &&
+                      arguments_integer(arguments, "workers", 1, MOST_WORKERS, &batch.workers, error) &&
+                      batch_run(&batch, render_scene, error);
+    batch_free(&batch);
+    return done;
 }

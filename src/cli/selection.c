@@ -1,5 +1,7 @@
 #include "cli/selection.h"
 
+#include "base/hash.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -49,6 +51,7 @@ static bool keep_shard(Selection *selection, const char *given, Error *error) {
     if (shards > count) {
         return error_input(error, "--shard %s: there are only %lld frames to share out", given, (long long)count);
     }
+    selection->shared_out = hash_bytes(0, selection->numbers.items, (size_t)count * sizeof(int64_t));
     const int64_t first = count * (shard - 1) / shards;
     selection->numbers.count = (size_t)(count * shard / shards - first);
     memmove(selection->numbers.items, selection->numbers.items + first, selection->numbers.count * sizeof(int64_t));

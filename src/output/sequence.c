@@ -3,6 +3,8 @@
 // The ledger has a record for each frame number, at a fixed place, so shards that share a folder need no lock. A record
 // counts only while the file still has the hash that it names: one that is lost, torn or out of date makes a frame be
 // drawn again or left alone, never trusted or removed.
+#include "output/sequence.h"
+
 #include "base/aside.h"
 #include "base/hash.h"
 #include "output/format.h"
@@ -60,14 +62,21 @@ static bool frame_path(const Sequence *sequence, int64_t number, char path[PATH_
     return length + (size_t)snprintf(path + length, PATH_MAX - length, "%s", rest) < PATH_MAX;
 }
 
-// In the last folder that all the frames share, and named after the rest of the pattern.
+bool sequence_is_named(const char *path) {
+    return file_has_extension(path, "/") || strstr(path, MARK);
+}
+
+int sequence_folder_length(const char *path) {
+    const char *const mark = strstr(path, MARK);
+    const char *const slash = memrchr(path, '/', mark ? (size_t)(mark - path) : strlen(path));
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+// After the part of the pattern that is within its folder.
 static char *name_ledger(const char *pattern) {
-    const char *rest = strstr(pattern, MARK);
-    while (rest > pattern && rest[-1] != '/') {
-        rest--;
-    }
-    return memory_format("%.*s.foldreel-%016" PRIx64 ".frames", (int)(rest - pattern), pattern,
-                         hash_bytes(0, rest, strlen(rest)));
+    const int length = sequence_folder_length(pattern);
+    const char *const rest = pattern + length;
+    return memory_format("%.*s.foldreel-%016" PRIx64 ".frames", length, pattern, hash_bytes(0, rest, strlen(rest)));
 }
 
 static Record read_record(const Sequence *sequence, int64_t number) {

@@ -21,6 +21,7 @@ typedef struct SinkDef {
     int64_t max_bytes;    // 0 for no budget.
     int squeeze;          // How much of the picture is given up for size, from 0 to SQUEEZE_MOST. The sink sets it.
     int shard, shards;    // Which part this is, from 1; both 0 for a whole render.
+    uint64_t shared_out;  // A hash of the frame numbers that the shards divide between them.
     uint64_t fingerprint; // Of all that decides the pixels: parts and resumed sequences must agree in it.
     bool resume;          // Keep the frames that an earlier run with this fingerprint finished.
 } SinkDef;
