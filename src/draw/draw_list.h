@@ -15,6 +15,7 @@ typedef struct Surface {
     Image *normal_map; // Tangent space, green toward +v. May be NULL. The list retains it.
     double specular;   // 0 to 1.
     double sheen;      // 0 to 1: velvet's brightening toward the outline.
+    double scatter;    // 0 to 1: how much of its shade is filled by light that passes through it or bounces off it.
     bool unlit;        // Shows its colours exactly, and receives no shadow.
     bool repeat;       // The textures tile outside 0 to 1. Otherwise their borders stretch.
     bool mirror_u;     // The textures are read at (1 - u, v): a page on the back of a leaf.

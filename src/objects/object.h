@@ -27,6 +27,7 @@ typedef struct Object {
     Ticks begins;   // `create` may set it to a negative time to be stepped from there: a pre-roll.
     Ticks settles;  // `create` may set it to when its motion ends, if that is after its last action.
     Vec3 viewpoint; // `create` may set it: from where, in world space, the object looks best. Zero: no preference.
+    double fov;     // `create` may set it: the field of view, in degrees, that suits it. Zero: no preference.
     bool followed;  // `create` may set it: an automatic camera keeps up with its extent, and is still while that is.
 } Object;
 

@@ -9,8 +9,8 @@ enum { LOOK_AHEAD = 64 };
 static uint64_t hash_surface(uint64_t hash, const Surface *surface) {
     const uint64_t images[] = {surface->texture ? surface->texture->id : 0,
                                surface->normal_map ? surface->normal_map->id : 0};
-    const double numbers[] = {surface->specular, surface->sheen,    surface->unlit,
-                              surface->repeat,   surface->mirror_u, surface->hidden};
+    const double numbers[] = {surface->specular, surface->sheen,  surface->unlit,  surface->repeat,
+                              surface->mirror_u, surface->hidden, surface->scatter};
     return HASH_VALUE(HASH_VALUE(HASH_VALUE(hash, surface->color), images), numbers);
 }
 

@@ -54,6 +54,7 @@ static bool draw_batch(const Pass *pass, const DrawItem *item, const Batch *batc
     const Color color = surface->color;
     uniforms->color = vec4(vec3_scale((Vec3){color.r, color.g, color.b}, color.a), color.a);
     uniforms->finish = vec4((Vec3){surface->specular, surface->sheen, batch->back ? -1 : 1}, 0);
+    uniforms->light.w = (float)maths_lerp(pass->uniforms.light.w, 1, surface->scatter);
     uniforms->uv_map = surface->mirror_u ? (Vec4f){-1, 1, 0, 0} : (Vec4f){1, 0, 0, 0};
     Vec4f *const sizes = &uniforms->image_size;
     if (features & FEATURE(TEXTURED)) {

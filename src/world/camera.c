@@ -108,8 +108,19 @@ static Quat first_orientation(const CameraRig *rig) {
     return quat_looking_from(vec3_length(settings->from) > 0 ? settings->from : best_side(rig->stages.items[0]));
 }
 
+// In radians. A camera that places itself takes the lens that all its objects ask for, unless it is given one.
+static double field_of_view(const CameraRig *rig, const CameraSettings *settings) {
+    const Stage *const stage = rig->stages.items[0];
+    bool asked = stage->object_count > 0 && !json_get(rig->def->source, "fov") &&
+                 !json_get(rig->def->source, "position") && !first_giving(rig, "fov") && !first_giving(rig, "position");
+    for (size_t i = 0; asked && i < stage->object_count; i++) {
+        asked = stage->objects[i].fov > 0 && stage->objects[i].fov == stage->objects[0].fov;
+    }
+    return maths_radians(asked ? stage->objects[0].fov : settings->fov);
+}
+
 static FramingDef framing_def(const CameraRig *rig) {
-    const double half = maths_radians(rig->settings->fov) / 2;
+    const double half = field_of_view(rig, rig->settings) / 2;
     const double slope = maths_sin(half) / maths_cos(half) * (1 - 2 * rig->settings->margin);
     const Stage *const stage = rig->stages.items[0];
     bool follow = false;
@@ -283,6 +294,6 @@ bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error 
     const Quat around = orbited(rig, looking, time);
     camera->position = vec3_add_scaled(aim.target, back_of(around), aim.distance);
     camera->rotation = turned > 0 ? quat_multiply(quat_multiply(around, quat_inverse(looking)), orientation) : around;
-    camera->fov = maths_radians(now.fov);
+    camera->fov = field_of_view(rig, &now);
     return true;
 }

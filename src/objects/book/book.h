@@ -21,8 +21,8 @@ typedef struct Book {
     Block block;
     Plan *plan;
     MaterialImages material;
-    Image *edges; // The lines on the side of a stack.
-    Extent bound; // Round all that the bound book ever does, in the block's axes.
+    Picture edges; // The lines on the side of a stack.
+    Extent bound;  // Round all that the bound book ever does, in the block's axes.
     ARRAY(Piece) pieces;
     ARRAY(PageRequest) requests;
     Ticks last_drawn; // Only for guessing which frames come next. -1 before the first.

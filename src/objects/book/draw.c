@@ -4,7 +4,7 @@
 // The edges' texture has this many lines to a width, and the look ahead for pages goes this many frames.
 enum { EDGE_LINES = 256, FRAMES_AHEAD = 48 };
 
-static const double PLASTIC_SPECULAR = 0.45, SLIDING_SHADE = 0.1;
+static const double PLASTIC_SPECULAR = 0.45, SLIDING_SHADE = 0.1, PAPER_SCATTER = 0.3;
 
 static const Vec2f CARD_UVS[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 static const Vec3f CARD_CORNERS[] = {{-0.5F, -0.5F, 0}, {0.5F, -0.5F, 0}, {0.5F, 0.5F, 0}, {-0.5F, 0.5F, 0}};
@@ -59,6 +59,7 @@ static Surface side_surface(Book *book, const BookView *view, const Piece *piece
         surface.specular = MAX(surface.specular, PLASTIC_SPECULAR * view->bound);
     }
     surface.color.a *= piece->opacity;
+    surface.scatter = PAPER_SCATTER;
     surface.mirror_u = side == 1;
     return surface;
 }
@@ -83,7 +84,9 @@ static void draw_piece(Book *book, const Body *body, const Piece *piece, DrawLis
     if (piece->loose) {
         const Vec3 size = {book->block.page_size.x, book->block.page_size.y, 1};
         // White pages that slide over each other would have no outlines, so every other one is shaded on its way.
-        const double sliding = maths_smoothstep(4 * MIN(view->loose, 1 - view->loose));
+        const double *const weight = view->settings.arrangement.weight;
+        const double regrouping = MIN(weight[ARRANGEMENT_ROW], weight[ARRANGEMENT_GRID]);
+        const double sliding = maths_smoothstep(4 * MAX(MIN(view->loose, 1 - view->loose), regrouping));
         const int from_open = abs(2 * piece->pages[0] + 1 - 2 * (int)round(book_open_page(view))) / 2;
         const Color shadow = {0, 0, 0, item.front.color.a};
         item.front.color = color_lerp(item.front.color, shadow, from_open % 2 * SLIDING_SHADE * sliding);
@@ -102,7 +105,7 @@ static void draw_piece(Book *book, const Body *body, const Piece *piece, DrawLis
 static Image *create_edges(void) {
     Image *const image = image_create(1, EDGE_LINES);
     for (int line = 0; line < EDGE_LINES; line++) {
-        const double light = 0.97 - (line % 2 ? 0.16 : 0.04) * (0.4 + hash_noise(3, (uint64_t)line));
+        const double light = 0.93 - (line % 2 ? 0.16 : 0.04) * (0.4 + hash_noise(3, (uint64_t)line));
         image->pixels[line] = color_bytes((Color){light, 0.985 * light, 0.95 * light, 1});
     }
     image->opaque = true;
@@ -111,8 +114,11 @@ static Image *create_edges(void) {
 
 static void draw_stack(Book *book, const Body *body, bool left, DrawList *list) {
     const Material *const material = &body->view->settings.material;
-    book->edges = book->edges ? book->edges : create_edges();
-    const Surface edges = {.color = material->color, .texture = book->edges, .unlit = material->unlit};
+    book->edges.original = book->edges.original ? book->edges.original : create_edges();
+    // The sides of a stack are nearly always seen at a slant.
+    Image *const lines = picture_fitted(&book->edges, 1, body->pixels / 3);
+    const Surface edges = {
+        .color = material->color, .texture = lines, .scatter = PAPER_SCATTER, .unlit = material->unlit};
     draw_list_add(
         list,
         &(DrawItem){.mesh = body_stack(body, left), .pose = body->view->block_pose, .front = edges, .back = edges});

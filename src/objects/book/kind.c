@@ -9,6 +9,9 @@ enum { SHORT_BOOK = 64 };
 // The turns that an automatic camera makes room for are sampled at this many times, and places along each edge.
 enum { TURN_SAMPLES = 16, EDGE_SAMPLES = 4 };
 
+// From far off, a leaf that stands upright needs little more of the frame than one that lies flat.
+static const double READING_FOV = 16;
+
 static bool add_entry(Pages *pages, const PageEntry *entry, Inputs *inputs, Error *error) {
     if (entry->path.text) {
         return pages_add_path(pages, entry->path.resolved, inputs, error) || json_blame(entry->path.source, error);
@@ -141,6 +144,7 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     measure_bound_book(book);
     object->settles = plan_summary(book->plan).settles;
     object->viewpoint = quat_rotate(motion_pose(object->motion, 0).rotation, (Vec3){0, 0, 1});
+    object->fov = READING_FOV;
     return true;
 }
 
@@ -151,7 +155,7 @@ static void destroy(void *state) {
         pages_destroy(book->pages);
         plan_destroy(book->plan);
         material_free(&book->material);
-        image_release(book->edges);
+        picture_free(&book->edges);
         free(book->bound.points.items);
         free(book->pieces.items);
         free(book->requests.items);
