@@ -116,25 +116,21 @@ static const Json *look_up(Expander *expander, const char *name, size_t length) 
     if (variable) {
         expander->used[variable->index] = true;
     }
-    return json_index_find(expander->shadowed, name, length) ? NULL : variable;
+    return expander->hidden ? NULL : variable;
 }
 
-// A variable's value is expanded where it was declared, so nothing is hidden from it.
-static bool enter(Expander *expander, const Json *variable, const Json *use, JsonIndex *shadowed) {
+static bool enter(Expander *expander, const Json *variable, const Json *use) {
     if (expander->active[variable->index]) {
         return json_fail(use, expander->error, "the variable \"%.100s\" is defined by itself", variable->key);
     }
     expander->active[variable->index] = true;
     expander->depth++;
-    *shadowed = expander->shadowed;
-    expander->shadowed = (JsonIndex){0};
     return spend(expander, use, 1, strlen(variable->key));
 }
 
-static void leave(Expander *expander, const Json *variable, JsonIndex shadowed) {
+static void leave(Expander *expander, const Json *variable) {
     expander->active[variable->index] = false;
     expander->depth--;
-    expander->shadowed = shadowed;
 }
 
 static bool append(Expander *expander, const Json *value, Text *text, const char *bytes, size_t count) {
@@ -157,15 +153,14 @@ static bool append_name(Expander *expander, const Json *use, Piece name, Text *t
         return json_fail(use, expander->error, "the variable \"%.100s\" is %s, which cannot stand inside text",
                          variable->key, json_type_name(variable->type));
     }
-    JsonIndex shadowed;
-    if (!enter(expander, variable, use, &shadowed)) {
+    if (!enter(expander, variable, use)) {
         return false;
     }
     const JsonDigits digits = json_digits(variable->number);
     const char *const word = variable->type == JSON_NUMBER ? digits.text : variable->boolean ? "true" : "false";
     const bool appended =
         variable->string ? append_pattern(expander, variable, text) : append(expander, use, text, word, strlen(word));
-    leave(expander, variable, shadowed);
+    leave(expander, variable);
     return appended;
 }
 
@@ -227,35 +222,18 @@ static JsonPlace copy_place(Expander *expander, JsonPlace place) {
     return (JsonPlace){expander->last_file_copy, place.line, place.column};
 }
 
-// Whether the value is an item of a list named "shots", or a member of such an item.
-static bool is_shot(const Json *value) {
-    const Json *const list = value->parent && value->key ? value->parent->parent : value->parent;
-    return list && list->key && strcmp(list->key, "shots") == 0;
-}
-
-// The variables that a shot declares, and those that its views set: they are expanded when the shot is.
-static JsonIndex names_of_shot(Arena *arena, const Json *shot) {
-    const Json *const views = json_get(shot, "views");
-    ARRAY(Json *) members = {0};
-    for (size_t i = 0; i <= (views ? views->count : 0); i++) {
-        const Json *const names = i ? json_get(views->children[i - 1], "set") : json_get(shot, "vars");
-        for (size_t j = 0; names && names->type == JSON_OBJECT && j < names->count; j++) {
-            ARRAY_PUSH(members, names->children[j]);
-        }
-    }
-    const JsonIndex index =
-        json_index(arena, &(Json){.type = JSON_OBJECT, .count = members.count, .children = members.items});
-    free((void *)members.items);
-    return index;
+// Whether this is a field of a scene that is written out inside "shots", rather than of the shot itself.
+static bool is_for_inner_scene(const Json *shot, const char *key) {
+    const Json *const list = shot->parent;
+    return key && list && list->type == JSON_ARRAY && list->key && strcmp(list->key, "shots") == 0 &&
+           strcmp(key, "set") != 0 && strcmp(key, "transition") != 0 && !json_get(shot, "scene");
 }
 
 static bool copy_children(Expander *expander, const Json *value, Json *copy) {
-    const JsonIndex shadowed = expander->shadowed;
-    if (expander->depth && is_shot(value) && (json_get(value, "vars") || json_get(value, "views"))) {
-        expander->shadowed = names_of_shot(expander->arena, value);
-    }
+    const bool hidden = expander->hidden, nested = expander->depth > 0;
     expander->depth++;
     for (size_t i = 0; i < value->count; i++) {
+        expander->hidden = hidden || (nested && is_for_inner_scene(value, value->children[i]->key));
         Json *const child = variables_copy(expander, value->children[i]);
         if (!child) {
             return false;
@@ -264,7 +242,7 @@ static bool copy_children(Expander *expander, const Json *value, Json *copy) {
         json_append(expander->arena, copy, copy_text(expander, value->children[i]->key), child);
     }
     expander->depth--;
-    expander->shadowed = shadowed;
+    expander->hidden = hidden;
     return true;
 }
 
@@ -272,12 +250,11 @@ Json *variables_copy(Expander *expander, const Json *value) {
     const char *const pattern = value->type == JSON_STRING ? variables_pattern(value) : "";
     const Json *const variable = is_reference(pattern) ? look_up(expander, pattern + 1, strlen(pattern + 1)) : NULL;
     if (variable) {
-        JsonIndex shadowed;
-        if (!enter(expander, variable, value, &shadowed)) {
+        if (!enter(expander, variable, value)) {
             return NULL;
         }
         Json *const copy = variables_copy(expander, variable);
-        leave(expander, variable, shadowed);
+        leave(expander, variable);
         return copy;
     }
     Json *const copy = json_new(expander->arena, value->type, copy_place(expander, value->place));

@@ -38,7 +38,7 @@ typedef struct Expander {
     bool expanding;
     JsonIndex variables;
     bool *used, *active; // By a variable's index.
-    JsonIndex shadowed;
+    bool hidden;         // Variables are noted as used, but left in place.
     size_t depth, values, bytes;
     const char *last_file, *last_file_copy;
 } Expander;
@@ -46,6 +46,6 @@ typedef struct Expander {
 // Expands these variables from now on. `vars` is an object, and outlives the expander.
 void variables_declare(Expander *expander, const Json *vars);
 
-// A copy of `value` in the expander's arena. Inside `shots`, a scene's own `vars`, and those that its views set, hide
-// those of the same name.
+// A copy of `value` in the expander's arena. A scene that is written inside `shots` is left for its own
+// expansion, in which its `vars`, its `set` and its views may give the variables other values.
 Json *variables_copy(Expander *expander, const Json *value);

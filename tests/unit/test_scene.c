@@ -270,12 +270,13 @@ TEST(a_shot_is_expanded_again_with_its_own_variables) {
                                                                         "'text': '${a} ${b} ${c} $${a}'") "]}");
     const Json *const shot = ((const Extras *)scene->extras)->shots->children[0];
     assert_null(scene_create(shot, &RULES, NULL, 0, &error));
-    assert_ptr_equal(strstr(error.message, "shots.0.objects.t.text: unknown variable \"c\""), error.message);
-    Override overrides[2];
+    assert_ptr_equal(strstr(error.message, "shots.0.objects.t.text: unknown variable \"a\""), error.message);
+    Override overrides[3];
+    assert_true(override_parse(&scene->arena, "a=outer", &overrides[2], &error));
     assert_true(override_parse(&scene->arena, "c=given", &overrides[0], &error));
     assert_true(override_parse(&scene->arena, "unused=1", &overrides[1], &error));
     overrides[1].optional = true;
-    Scene *const inner = scene_create(shot, &RULES, overrides, 2, &error);
+    Scene *const inner = scene_create(shot, &RULES, overrides, 3, &error);
     assert_string_equal(((const Toy *)inner->objects[0].settings)->text, "outer inner given ${a}");
     scene_destroy(inner);
 }
