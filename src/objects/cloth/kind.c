@@ -22,28 +22,29 @@ typedef struct ClothState {
     ARRAY(Cloth *) batch;
 } ClothState;
 
-static size_t particles_so_far(const Object *object, const Stage *stage) {
+// Counts the cloth that is still to be made too, so that the first one refuses before any memory is taken.
+static bool check_particle_count(const ObjectType *type, const Scene *scene, Error *error) {
     size_t count = 0;
-    for (const Object *other = stage->objects; other <= object; other++) {
-        count += other->kind == object->kind ? ((const ClothState *)other->state)->count : 0;
+    for (const ObjectDef *def = scene->objects; def < scene->objects + scene->object_count; def++) {
+        count += def->type == type ? rig_particle_count(def->settings) : 0;
+        if (count > MOST_PARTICLES_IN_A_SCENE) {
+            return json_fail(json_nearest(def->source, "grid"), error, "a scene's cloth may have %d particles in all",
+                             MOST_PARTICLES_IN_A_SCENE);
+        }
     }
-    return count;
+    return true;
 }
 
 static bool create(Object *object, const Stage *stage, Error *error) {
     const ClothSettings *const settings = object->def->settings;
     ClothState *const state = object->state = NEW(ClothState);
     Rig *const rig = &state->rig;
-    if (!rig_create(rig, object, stage, error)) {
+    if (!check_particle_count(object->def->type, stage->scene, error) || !rig_create(rig, object, stage, error)) {
         return false;
     }
     object->begins = -((settings->preroll + TICKS_PER_STEP - 1) / TICKS_PER_STEP) * TICKS_PER_STEP;
     object->viewpoint = reach_viewpoint(rig, stage);
     state->count = (size_t)(rig->grid.x * rig->grid.y);
-    if (particles_so_far(object, stage) > MOST_PARTICLES_IN_A_SCENE) {
-        return json_fail(json_nearest(object->def->source, "grid"), error,
-                         "a scene's cloth may have %d particles in all", MOST_PARTICLES_IN_A_SCENE);
-    }
     state->positions = NEW_ARRAY(Vec3, state->count);
     rig_pose(rig, 0);
     for (uint32_t particle = 0; particle < state->count; particle++) {

@@ -12,6 +12,11 @@ static Counts usual_grid(Vec2 size) {
                     1 + (int)maths_clamp(round(USUAL_CELLS_A_SIDE / ratio), 1, most)};
 }
 
+size_t rig_particle_count(const ClothSettings *settings) {
+    const Counts grid = settings->grid.x ? settings->grid : usual_grid(settings->size);
+    return (size_t)grid.x * (size_t)grid.y;
+}
+
 static bool find_carrier(Rig *rig, const ClothSettings *settings, const Stage *stage, Error *error) {
     Suggestion suggestion = {.word = settings->follow};
     for (const Object *other = stage->objects; other < stage->objects + stage->object_count; other++) {

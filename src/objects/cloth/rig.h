@@ -33,6 +33,9 @@ typedef struct Rig {
 bool rig_create(Rig *rig, const Object *object, const Stage *stage, Error *error);
 void rig_free(Rig *rig);
 
+// Exact for a given grid. The usual one may differ a little once the sheet is scaled.
+size_t rig_particle_count(const ClothSettings *settings);
+
 // Sets the time for the two functions below. Before time 0, everything is as it is at 0.
 void rig_pose(Rig *rig, Ticks time);
 
