@@ -41,6 +41,7 @@ static bool is_shot_key(const char *key) {
 static bool split(Arena *arena, const Json *entry, Json *own, Json *scene, Error *error) {
     if (entry->type == JSON_STRING) {
         own->children[own->count] = arena_copy(arena, entry, 1, sizeof(Json));
+        own->children[own->count]->parent = entry;
         own->children[own->count++]->key = "scene";
         return true;
     }
