@@ -1,6 +1,7 @@
 #include "json/scan.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 enum { LONGEST_NUMBER = 63 }; // cJSON reads no more.
@@ -150,11 +151,12 @@ static bool fail_expected(Scanner *scanner, const char *wanted) {
     if (*next == '"') {
         return scan_fail(scanner, scanner->place, "expected %s before this text", wanted);
     }
-    return scan_fail(scanner, scanner->place, "expected %s, not \"%.*s\"", wanted,
-                     (int)(word > 40 ? 40
-                           : word    ? word
-                                     : character),
-                     next);
+    if (character > 1) { // It may be invisible, or pass for a space, a quote or a minus.
+        return scan_fail(scanner, scanner->place, "expected %s, not \"%.*s\" (U+%04X)", wanted, (int)character, next,
+                         g_utf8_get_char(next));
+    }
+    const int shown = word > 40 ? 40 : word ? (int)word : 1;
+    return scan_fail(scanner, scanner->place, "expected %s, not \"%.*s\"", wanted, shown, next);
 }
 
 // The end of one or more digits, or NULL.

@@ -39,7 +39,7 @@ TEST(syntax_errors_name_place_and_cause) {
         {"", "1:1", "expected a value (text goes in double quotes), but the file ends"},
         {"{\"a\": 1\n \"b\": 2}", "2:2", "expected \",\" or \"}\" before this text"},
         {"{a: 1}", "1:2", "expected a name in double quotes, not \"a\""},
-        {"{“a”: 1}", "1:2", "expected a name in double quotes, not \"“\""},
+        {"{“a”: 1}", "1:2", "expected a name in double quotes, not \"“\" (U+201C)"},
         {"{\"a\" 1}", "1:6", "expected \":\", not \"1\""},
         {"{\"a\": }", "1:7", "expected a value (text goes in double quotes), not \"}\""},
         {"[1,,]", "1:4", "expected a value (text goes in double quotes), not \",\""},

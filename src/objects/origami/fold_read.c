@@ -64,7 +64,11 @@ static bool read_point(const Json *value, Vec3 *point, Error *error) {
     }
     for (size_t i = 0; i < value->count; i++) {
         coordinates[i] = value->children[i]->number;
-        if (value->children[i]->type != JSON_NUMBER || fabs(coordinates[i]) > LARGEST_COORDINATE) {
+        if (value->children[i]->type != JSON_NUMBER) {
+            return json_fail(value->children[i], error, "expected a number, not %s",
+                             json_type_name(value->children[i]->type));
+        }
+        if (fabs(coordinates[i]) > LARGEST_COORDINATE) {
             return json_fail(value->children[i], error, "expected a number within %g of 0", LARGEST_COORDINATE);
         }
     }
