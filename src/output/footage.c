@@ -23,8 +23,7 @@ static void keep_bytes(void *opaque, uint8_t *bytes) {
     (void)opaque, (void)bytes;
 }
 
-bool footage_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder, const Raster *raster, int64_t index,
-                    Error *error) {
+AVFrame *footage_wrap(const AVCodecContext *encoder, const Raster *raster, int64_t index) {
     AVFrame *frame = libav_allocated(av_frame_alloc());
     frame->pts = index;
     frame->format = encoder->pix_fmt;
@@ -34,6 +33,12 @@ bool footage_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encode
     memcpy(frame->linesize, raster->strides, sizeof raster->strides);
     // Without a buffer, libavcodec would copy the planes. The encoder has made its own copy when it returns.
     frame->buf[0] = libav_allocated(av_buffer_create(raster->planes[0], raster->size, keep_bytes, NULL, 0));
+    return frame;
+}
+
+bool footage_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder, const Raster *raster, int64_t index,
+                    Error *error) {
+    AVFrame *frame = footage_wrap(encoder, raster, index);
     const bool encoded = muxer_encode(muxer, stream, encoder, frame, error);
     av_frame_free(&frame);
     return encoded;

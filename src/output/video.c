@@ -1,6 +1,6 @@
 // H.264 in MP4.
 #include "output/footage.h"
-#include "output/format.h"
+#include "output/h264.h"
 
 typedef struct Video {
     Aside file;
@@ -15,10 +15,7 @@ static bool video_open(void *writer, const SinkDef *def, Error *error) {
     if (!encoder) {
         return false;
     }
-    char options[256];
-    snprintf(options, sizeof options, "preset=veryfast crf=%d threads=3 x264-params=cpu-independent=1:stitchable=1",
-             20 + def->squeeze);
-    if (!libav_open_encoder(encoder, options, error) || !aside_open(&video->file, def->path, error) ||
+    if (!h264_open(encoder, def, error) || !aside_open(&video->file, def->path, error) ||
         !muxer_open(&video->muxer, &video->file, "mp4", error)) {
         return false;
     }
@@ -28,7 +25,11 @@ static bool video_open(void *writer, const SinkDef *def, Error *error) {
 
 static bool video_write(void *writer, const Delivery *delivery, Error *error) {
     Video *const video = writer;
-    return footage_encode(&video->muxer, video->stream, video->encoder, delivery->raster, delivery->index, error);
+    AVFrame *frame = footage_wrap(video->encoder, delivery->raster, delivery->index);
+    h264_favour_still_blocks(frame, delivery);
+    const bool encoded = muxer_encode(&video->muxer, video->stream, video->encoder, frame, error);
+    av_frame_free(&frame);
+    return encoded;
 }
 
 static bool video_complete(void *writer, Error *error) {
