@@ -13,15 +13,8 @@
 
 static const char SCENE_SLOT[] = "{scene}";
 
-static const char *fill_slots(Arena *arena, const char *pattern, const char *name) {
-    const char *const slot = strstr(pattern, SCENE_SLOT);
-    return slot ? arena_format(arena, "%.*s%s%s", (int)(slot - pattern), pattern, name,
-                               fill_slots(arena, slot + strlen(SCENE_SLOT), name))
-                : pattern;
-}
-
 const char *batch_output(const Batch *batch, Arena *arena, size_t scene, size_t output) {
-    return fill_slots(arena, batch->outputs[output], batch->sources[scene].name);
+    return scene_source_fill(arena, &batch->sources[scene], batch->outputs[output]);
 }
 
 // One spelling for all the names of a file, which need not exist.

@@ -13,7 +13,8 @@ const Command RENDER_COMMAND = {
     .usage = "SCENE... [-o OUT]... [options]",
     .summary = "Render scenes to video, animations or frames",
     .details = "OUT picks the format: .mp4, .gif, .webp, .webm, .y4m, - (Y4M on standard output), still.png (with\n"
-               "--at), dir/{frame:4}.png, or dir/. With several scenes, OUT must contain {scene}.\n",
+               "--at), dir/{frame:4}.png, dir/, or .srt for the captions. With several scenes, OUT must contain\n"
+               "{scene}.\n",
     .rank = 10,
     .least_words = 1,
     .most_words = SIZE_MAX,

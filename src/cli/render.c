@@ -2,7 +2,10 @@
 
 #include "base/hash.h"
 #include "cli/batch.h"
+#include "cli/progress.h"
 #include "cli/selection.h"
+#include "cli/subtitle_file.h"
+#include "cli/watch.h"
 #include "output/budget.h"
 #include "output/sequence.h"
 #include "output/sink.h"
@@ -20,6 +23,8 @@ const Option RENDER_OPTIONS[] = {
     {"resume", NULL, "Keep the PNG frames that an earlier run of the same scene finished", 0},
     {"workers", "N", "Draw in this many processes (default: one for every two cores)", 0},
     {"max-size", "BYTES", "Lower the quality until each output fits, such as 5MB or 800KB", 0},
+    {"watch", NULL, "Render again whenever the scene or one of its files changes", 0},
+    {"quiet", NULL, "Print no progress, only notes and errors", 'q'},
     {0},
 };
 
@@ -27,6 +32,8 @@ typedef struct Job {
     OpenClip opened;
     Selection selection;
     ARRAY(Sink *) sinks;
+    ARRAY(Aside) subtitles;
+    Progress progress;
 } Job;
 
 static bool writes_sequence(const Batch *batch) {
@@ -53,6 +60,19 @@ static bool find_fingerprint(const Batch *batch, const Job *job, uint64_t *finge
     return true;
 }
 
+static bool open_output(Job *job, const SinkDef *def, Error *error) {
+    if (file_has_extension(def->path, ".srt")) {
+        ARRAY_PUSH(job->subtitles, (Aside){0});
+        return subtitle_file_write(&job->subtitles.items[job->subtitles.count - 1], def->path, job->opened.clip,
+                                   &job->selection, def->inputs, error);
+    }
+    Sink *const sink = sink_open(def, error);
+    if (sink) {
+        ARRAY_PUSH(job->sinks, sink);
+    }
+    return sink != NULL;
+}
+
 static bool open_sinks(const Batch *batch, Job *job, size_t scene, Error *error) {
     const ClipInfo *const info = clip_info(job->opened.clip);
     SinkDef def = {.width = info->width,
@@ -75,11 +95,9 @@ static bool open_sinks(const Batch *batch, Job *job, size_t scene, Error *error)
     }
     for (size_t i = 0; i < batch->output_count; i++) {
         def.path = batch_output(batch, &job->opened.arena, scene, i);
-        Sink *const sink = sink_open(&def, error);
-        if (!sink) {
+        if (!open_output(job, &def, error)) {
             return false;
         }
-        ARRAY_PUSH(job->sinks, sink);
     }
     return true;
 }
@@ -110,7 +128,8 @@ static void skip_held_frames(Job *job, const char *name) {
 }
 
 static bool write_frame(void *context, size_t index, const Frame *frame, Error *error) {
-    const Job *const job = context;
+    Job *const job = context;
+    progress_update(&job->progress, (int64_t)index + 1);
     bool done = true;
     for (size_t i = 0; done && i < job->sinks.count; i++) {
         done = sink_write(job->sinks.items[i], frame, job->selection.numbers.items[index], error);
@@ -123,8 +142,10 @@ static bool render_scene(Batch *batch, size_t scene, Error *error) {
     bool done = batch_open_clip(batch, scene, &job.opened, error) &&
                 selection_read(&job.selection, batch->arguments, job.opened.clip, error) &&
                 open_sinks(batch, &job, scene, error);
-    if (done) {
+    if (done && job.sinks.count) {
         skip_held_frames(&job, batch->sources[scene].name);
+        job.progress = progress_begin(batch->arguments, batch->sources[scene].name, (int64_t)job.selection.times.count);
+        job.progress.bar &= !batch->shared;
         done = crew_play(batch->crew, job.opened.clip, job.selection.times.items, job.selection.times.count,
                          write_frame, &job, error);
     }
@@ -135,13 +156,19 @@ static bool render_scene(Batch *batch, size_t scene, Error *error) {
         done = done && sink_finish(job.sinks.items[i], error);
         sink_destroy(job.sinks.items[i]);
     }
+    for (size_t i = 0; i < job.subtitles.count; i++) {
+        done = done && aside_commit(&job.subtitles.items[i], error);
+        aside_discard(&job.subtitles.items[i]);
+    }
+    progress_end(&job.progress, done);
+    free(job.subtitles.items);
     free((void *)job.sinks.items);
     selection_free(&job.selection);
     open_clip_free(&job.opened);
     return done;
 }
 
-bool render_scenes(Arguments *arguments, const SceneSource *sources, size_t count, Error *error) {
+static bool render_once(Arguments *arguments, const SceneSource *sources, size_t count, Error *error) {
     static const char *DEFAULT_OUTPUT[] = {"{scene}.mp4"};
     Batch batch = {.arguments = arguments, .sources = sources, .count = count};
     batch.outputs = arguments_values(arguments, "output", &batch.output_count);
@@ -159,4 +186,9 @@ bool render_scenes(Arguments *arguments, const SceneSource *sources, size_t coun
                       batch_run(&batch, render_scene, error);
     batch_free(&batch);
     return done;
+}
+
+bool render_scenes(Arguments *arguments, const SceneSource *sources, size_t count, Error *error) {
+    return arguments_value(arguments, "watch") ? watch_scenes(arguments, sources, count, render_once, error)
+                                               : render_once(arguments, sources, count, error);
 }
