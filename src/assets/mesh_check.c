@@ -79,7 +79,8 @@ bool mesh_check_obj(const char *bytes, size_t size, Error *error) {
     if (faces == 0) {
         return error_input(error, "it has no triangles");
     }
-    const bool unfinished = !strchr("\r\n", bytes[size - 1]) && (starts_with_word(last, "f") || starts_with_word(last, "v"));
+    const bool unfinished =
+        !strchr("\r\n", bytes[size - 1]) && (starts_with_word(last, "f") || starts_with_word(last, "v"));
     if (unfinished && (count_words(last) < 4 || bytes[size - 1] == '/' || !most_vertices_are_used(bytes, vertices))) {
         return cut_off(error);
     }
@@ -162,8 +163,8 @@ static size_t ply_type_size(const char *word) {
     static const struct {
         const char *name;
         size_t size;
-    } TYPES[] = {{"char", 1},  {"uchar", 1},  {"int8", 1},    {"uint8", 1},  {"short", 2}, {"ushort", 2},
-                 {"int16", 2}, {"uint16", 2}, {"int", 4},     {"uint", 4},   {"int32", 4}, {"uint32", 4},
+    } TYPES[] = {{"char", 1},  {"uchar", 1},   {"int8", 1},   {"uint8", 1},  {"short", 2}, {"ushort", 2},
+                 {"int16", 2}, {"uint16", 2},  {"int", 4},    {"uint", 4},   {"int32", 4}, {"uint32", 4},
                  {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
     for (size_t i = 0; i < COUNT_OF(TYPES) && word; i++) {
         if (starts_with_word(word, TYPES[i].name)) {
@@ -195,7 +196,8 @@ static bool ply_take(PlyBody *body, size_t size, size_t *value) {
 static bool ply_walk_element(PlyBody *body, const char *heading, size_t count, Error *error) {
     ARRAY(PlyProperty) properties = {0};
     bool known = true, whole = true;
-    for (const char *line = next_line(heading); *line && !starts_with_word(line, "element") && !starts_with_word(line, "end_header"); line = next_line(line)) {
+    for (const char *line = next_line(heading);
+         *line && !starts_with_word(line, "element") && !starts_with_word(line, "end_header"); line = next_line(line)) {
         const char *const type = starts_with_word(line, "property") ? next_word(line) : NULL;
         const char *const length = type && starts_with_word(type, "list") ? next_word(type) : NULL;
         if (type) {
@@ -205,7 +207,8 @@ static bool ply_walk_element(PlyBody *body, const char *heading, size_t count, E
         }
     }
     for (size_t i = 0; i < count && properties.count > 0 && known && whole; i++) {
-        for (const PlyProperty *property = properties.items; property < properties.items + properties.count; property++) {
+        for (const PlyProperty *property = properties.items; property < properties.items + properties.count;
+             property++) {
             size_t length = 1, ignored = 0;
             whole = whole && (property->length_size == 0 || ply_take(body, property->length_size, &length));
             for (size_t item = 0; item < length && whole; item++) {

@@ -153,7 +153,8 @@ static void add_parts(const Reader *reader, Shape *shape) {
     for (size_t i = 0; i < reader->instances.count; i++) {
         const struct aiMesh *const mesh = reader->instances.items[i].mesh;
         with_uvs = with_uvs || mesh->mTextureCoords[0];
-        part_of[i] = mesh->mTextureCoords[0] && reader->finishes[mesh->mMaterialIndex].texture ? mesh->mMaterialIndex : plain;
+        part_of[i] =
+            mesh->mTextureCoords[0] && reader->finishes[mesh->mMaterialIndex].texture ? mesh->mMaterialIndex : plain;
     }
     Arena scratch = {0};
     const Groups parts = groups_create(&scratch, part_of, reader->instances.count, plain + 1);

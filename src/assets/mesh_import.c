@@ -59,7 +59,7 @@ bool shape_is_file(const char *path) {
 }
 
 const char *mesh_companion(Arena *arena, const char *mesh_path, const char *name) {
-    char *const slashed = g_strdelimit(arena_format(arena, "%s", name), "\\", '/');
+    char *const slashed = g_strdelimit(g_strstrip(arena_format(arena, "%s", name)), "\\", '/');
     char *const unescaped = g_uri_unescape_string(slashed, NULL);
     // An exporter may write the absolute path that the file had on its author's machine.
     const char *const candidates[] = {file_beside(arena, mesh_path, slashed),

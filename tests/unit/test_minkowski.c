@@ -17,7 +17,8 @@ typedef struct Surface {
 static Arena arena;
 
 static Polyhedron polyhedron_of(Shape *shape) {
-    const Polyhedron made = polyhedron_create(&arena, shape->positions.items, shape->indices.items, shape->indices.count / 3);
+    const Polyhedron made =
+        polyhedron_create(&arena, shape->positions.items, shape->indices.items, shape->indices.count / 3);
     shape_free(shape);
     return made;
 }
@@ -204,7 +205,8 @@ static Polyhedron polycube(uint64_t seed, double size) {
     for (int side = 0; side < 6 * CELLS; side++) {
         const Vec3 place = cell_place(side / 6);
         const int axis = side % 3, far = side % 6 / 3;
-        const bool shows = is_filled(seed, place) && !is_filled(seed, vec3_add(place, rolled((Vec3){2 * far - 1, 0, 0}, axis)));
+        const bool shows =
+            is_filled(seed, place) && !is_filled(seed, vec3_add(place, rolled((Vec3){2 * far - 1, 0, 0}, axis)));
         for (int i = 0; i < 6 && shows; i++) {
             const int corner = (int[]){0, 1, 3, 0, 3, 2}[far ? i : 5 - i];
             add_corner(&shape, vec3_scale(vec3_add(place, rolled((Vec3){far, corner & 1, corner >> 1}, axis)), size));
@@ -216,7 +218,8 @@ static Polyhedron polycube(uint64_t seed, double size) {
 // The greatest z at which a face that looks up lies over (x, y).
 static double top_of(const Surface *surface, Vec2 at) {
     double top = -INFINITY;
-    for (const Vec3 *corners = surface->corners.items; corners < surface->corners.items + surface->corners.count; corners += 3) {
+    for (const Vec3 *corners = surface->corners.items; corners < surface->corners.items + surface->corners.count;
+         corners += 3) {
         bool covers = normal_of(corners).z > 0;
         for (int i = 0; i < 3 && covers; i++) {
             covers = normal_of((Vec3[]){corners[i], corners[(i + 1) % 3], {at.x, at.y, 0}}).z >= 0;
@@ -234,7 +237,8 @@ TEST(polycubes_sum_to_a_union_of_boxes) {
             const Vec3 at = vec3_scale(random_vector(seed + 1000, ray), 4);
             double expected = -INFINITY;
             for (int pair = 0; pair < CELLS * CELLS; pair++) {
-                const Vec3 a = cell_place(pair / CELLS), b = cell_place(pair % CELLS), low = vec3_add_scaled(a, b, small);
+                const Vec3 a = cell_place(pair / CELLS), b = cell_place(pair % CELLS),
+                           low = vec3_add_scaled(a, b, small);
                 if (MIN(at.x - low.x, at.y - low.y) > 0 && MAX(at.x - low.x, at.y - low.y) < 1 + small &&
                     is_filled(seed, a) && is_filled(100 + seed / 2, b)) {
                     expected = MAX(expected, low.z + 1 + small);
@@ -261,7 +265,8 @@ TEST(a_soup_is_welded_and_wound_outward) {
     assert_int_equal(mended.point_count, 8);
     assert_int_equal(mended.face_count, 12);
     for (size_t face = 0; face < mended.face_count; face++) {
-        assert_near(vec3_dot(mended.points[mended.corners[3 * face]], polyhedron_face_normal(&mended, face)), 0.5, 1e-5);
+        assert_near(vec3_dot(mended.points[mended.corners[3 * face]], polyhedron_face_normal(&mended, face)), 0.5,
+                    1e-5);
     }
 }
 

@@ -22,7 +22,8 @@ static void pair_all_faces(const Summand *owner, const Summand *other, Minkowski
         for (uint32_t point = 0; point < other->polyhedron->point_count; point++) {
             for (int reversed = 0; reversed < (owner->polyhedron->closed ? 1 : 2); reversed++) {
                 sum->tests++;
-                if (summand_face_meets(owner, is_first ? SUMMAND_FIRST : SUMMAND_SECOND, face, reversed, other, point) &&
+                if (summand_face_meets(owner, is_first ? SUMMAND_FIRST : SUMMAND_SECOND, face, reversed, other,
+                                       point) &&
                     other->peaks[point]) {
                     keep(sum, kind, is_first ? face : point, is_first ? point : face, reversed);
                 }
@@ -87,7 +88,8 @@ static Summand tangle(Arena *arena, uint64_t seed) {
 
 static int compare_faces(const void *left, const void *right) {
     const MinkowskiFace *const a = left, *const b = right;
-    const uint32_t keys[2][4] = {{a->kind, a->first, a->second, a->reversed}, {b->kind, b->first, b->second, b->reversed}};
+    const uint32_t keys[2][4] = {{a->kind, a->first, a->second, a->reversed},
+                                 {b->kind, b->first, b->second, b->reversed}};
     return memcmp(keys[0], keys[1], sizeof keys[0]);
 }
 
@@ -154,7 +156,8 @@ static double seconds_now(void) {
 // The time includes preparing the summands, but not reading and welding them.
 static void time_pairing(const char *method, const char *first_name, const char *second_name) {
     Arena arena = {0};
-    const Polyhedron *const inputs[] = {named(&arena, first_name, 0).polyhedron, named(&arena, second_name, 0).polyhedron};
+    const Polyhedron *const inputs[] = {named(&arena, first_name, 0).polyhedron,
+                                        named(&arena, second_name, 0).polyhedron};
     const double start = seconds_now();
     const Summand first = summand_create(&arena, inputs[0]), second = summand_create(&arena, inputs[1]);
     Minkowski sum = (strcmp(method, "brute") == 0 ? brute_force : accelerated)(&first, &second);

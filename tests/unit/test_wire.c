@@ -34,7 +34,8 @@ static void assert_sound(const Wire *wire) {
     for (int i = 1; i < 40; i++) {
         const double t = i / 40.0, h = 1e-7;
         const Pose pose = wire_pose(wire, t);
-        const Vec3 velocity = vec3_scale(vec3_sub(wire_pose(wire, t + h).position, wire_pose(wire, t - h).position), 0.5 / h);
+        const Vec3 velocity =
+            vec3_scale(vec3_sub(wire_pose(wire, t + h).position, wire_pose(wire, t - h).position), 0.5 / h);
         const Quat q = pose.rotation;
         assert_near(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z, 1, 1e-12);
         assert_near(vec3_length(velocity), wire->length, 1e-5);
@@ -61,7 +62,8 @@ TEST(a_screw_is_a_turn_about_a_fixed_line_and_a_slide_along_it) {
             const double t = i == 2 ? 0.3 : i;
             const Quat turn = quat_about(axis, t * angle);
             poses[i] = random_pose(seed);
-            poses[i].position = vec3_add(vec3_add_scaled(pivot, axis, t * slide), quat_rotate(turn, vec3_sub(poses[i].position, pivot)));
+            poses[i].position = vec3_add(vec3_add_scaled(pivot, axis, t * slide),
+                                         quat_rotate(turn, vec3_sub(poses[i].position, pivot)));
             poses[i].rotation = quat_multiply(turn, poses[i].rotation);
         }
         const Wire wire = wire_between(WIRE_SCREW, poses[0], poses[1]);
@@ -118,7 +120,8 @@ TEST(a_target_behind_or_a_cusp_gets_a_short_smooth_loop) {
     } cases[] = {{180, 180, WIRE_EXPLODES}, {180, 181, WIRE_EXPLODES}, {0, 180, WIRE_CUSP},
                  {180, 0, WIRE_CUSP},       {0, 179.9, WIRE_CUSP},     {135, 45, WIRE_CUSP}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const Wire wire = wire_between(WIRE_BIARC, pose_at((Vec3){0}, Y, cases[i].leaving), pose_at(X, Y, cases[i].arriving));
+        const Wire wire =
+            wire_between(WIRE_BIARC, pose_at((Vec3){0}, Y, cases[i].leaving), pose_at(X, Y, cases[i].arriving));
         assert_int_equal(wire.fault, cases[i].fault);
         assert_sound(&wire);
         assert_true(wire.length < 4);
@@ -133,7 +136,8 @@ TEST(every_biarc_between_lattice_poses_is_sound) {
     for (int place = 0; place < 27; place++) {
         for (int turn = 0; turn < 24; turn++) {
             const Vec3 position = {place % 3 - 1, place / 3 % 3 - 1, place / 9 - 1};
-            const Wire wire = wire_between(WIRE_BIARC, POSE_IDENTITY, pose_at(position, (Vec3[]){X, Y, Z}[turn % 3], turn / 3 * 45));
+            const Wire wire =
+                wire_between(WIRE_BIARC, POSE_IDENTITY, pose_at(position, (Vec3[]){X, Y, Z}[turn % 3], turn / 3 * 45));
             assert_sound(&wire);
             assert_true(wire.length <= WIRE_LONGEST * vec3_length(position));
         }

@@ -12,7 +12,9 @@ typedef struct Polygon {
 
 // The vector in a face's own axes: z points out through the face.
 static Vec3 in_face(int face, Vec3 vector) {
-    const Vec3 turned = face < 2 ? (Vec3){vector.y, vector.z, vector.x} : face < 4 ? (Vec3){vector.z, vector.x, vector.y} : vector;
+    const Vec3 turned = face < 2   ? (Vec3){vector.y, vector.z, vector.x}
+                        : face < 4 ? (Vec3){vector.z, vector.x, vector.y}
+                                   : vector;
     return (Vec3){turned.x, turned.y, face & 1 ? -turned.z : turned.z};
 }
 

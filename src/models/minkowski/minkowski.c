@@ -99,7 +99,8 @@ static void pair_faces(Search *search) {
                 const bool reversed = bins.items[i] >= face_count;
                 const uint32_t face = bins.items[i] - (reversed ? face_count : 0);
                 search->found.tests++;
-                if (summand_face_meets(owner, is_first ? SUMMAND_FIRST : SUMMAND_SECOND, face, reversed, other, point)) {
+                if (summand_face_meets(owner, is_first ? SUMMAND_FIRST : SUMMAND_SECOND, face, reversed, other,
+                                       point)) {
                     add_face(search, is_first ? face : point, is_first ? point : face, reversed);
                 }
             }

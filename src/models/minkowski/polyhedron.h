@@ -58,7 +58,8 @@ INLINE Lattice polyhedron_step(const Polyhedron *polyhedron, uint32_t from, uint
 }
 
 INLINE Lattice polyhedron_edge_step(const Polyhedron *polyhedron, size_t edge) {
-    return lattice_sub(polyhedron->lattice[polyhedron->edges[edge].to], polyhedron->lattice[polyhedron->edges[edge].from]);
+    return lattice_sub(polyhedron->lattice[polyhedron->edges[edge].to],
+                       polyhedron->lattice[polyhedron->edges[edge].from]);
 }
 
 INLINE Vec3 lattice_direction(Lattice step) {

@@ -11,7 +11,8 @@ INLINE int leading_sign(__int128 x, __int128 y, __int128 z) {
 }
 
 // The sign of (a normal of one summand) . (an edge of the other), which is never 0. A tie goes as it would if the
-// second summand were sheared by one fixed, infinitesimal linear map, so all decisions describe one real pair of solids.
+// second summand were sheared by one fixed, infinitesimal linear map, so all decisions describe one real pair of
+// solids.
 INLINE int side_of(const LatticeNormal *normal, SummandRole role, Lattice step) {
     const __int128 dot = exact_dot(normal, step);
     if (dot != 0) {
@@ -27,9 +28,11 @@ bool summand_face_meets(const Summand *owner, SummandRole role, uint32_t face, b
     const int uphill = reversed ? -1 : 1;
     for (uint32_t i = 0; i < groups_size(polyhedron->around, point); i++) {
         // Round a closed polyhedron's point, each edge leaves one corner. At a border, one only arrives.
-        if (side_of(&owner->normals[face], role, polyhedron_step(polyhedron, corners[i], corner_next(corners[i]))) == uphill ||
+        if (side_of(&owner->normals[face], role, polyhedron_step(polyhedron, corners[i], corner_next(corners[i]))) ==
+                uphill ||
             (!polyhedron->closed &&
-             side_of(&owner->normals[face], role, polyhedron_step(polyhedron, corners[i], corner_previous(corners[i]))) == uphill)) {
+             side_of(&owner->normals[face], role,
+                     polyhedron_step(polyhedron, corners[i], corner_previous(corners[i]))) == uphill)) {
             return false;
         }
     }
@@ -53,7 +56,8 @@ INLINE int falling_side(const Summand *owner, SummandRole role, uint32_t edge, L
 }
 
 int summand_edges_meet(const Summand *first, uint32_t first_edge, const Summand *second, uint32_t second_edge) {
-    const int sign = falling_side(first, SUMMAND_FIRST, first_edge, polyhedron_edge_step(second->polyhedron, second_edge));
+    const int sign =
+        falling_side(first, SUMMAND_FIRST, first_edge, polyhedron_edge_step(second->polyhedron, second_edge));
     if (sign == 0) {
         return 0;
     }

@@ -16,7 +16,6 @@ typedef struct Contact {
     uint32_t vertex;
     Definition definition;
     Vec3 direction;
-    double weight; // Of a smooth one against another.
 } Contact;
 
 // What each feature of a solid gives to the corners that it makes.
@@ -38,29 +37,18 @@ static uint32_t corner_on_side(const Polyhedron *polyhedron, uint32_t side, uint
     return polyhedron->corners[side] == point ? side : corner_next(side);
 }
 
-// A point at a tight tip stands for a wide range of normals, and it is the other solid that says which is meant. So a
-// normal counts by the inverse square of how far those of the point's neighbours stray from it.
-static double weight_at(const Solid *solid, size_t point) {
-    const uint32_t *const corners = groups_items(solid->polyhedron.around, point);
-    const uint32_t count = groups_size(solid->polyhedron.around, point);
-    double stray = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        stray += 1 - vec3_dot(normal_at(solid, corners[i]), normal_at(solid, corner_next(corners[i])));
-    }
-    return 1 / (stray / count + 0.002);
-}
-
-static Contact end_contact(const Solid *solid, size_t edge, uint32_t point, double weight) {
+static Contact end_contact(const Solid *solid, size_t edge, uint32_t point) {
     const Polyhedron *const polyhedron = &solid->polyhedron;
     const uint32_t *const sides = groups_items(polyhedron->sides, edge);
     const uint32_t corner = corner_on_side(polyhedron, sides[0], point);
-    Contact contact = {solid_vertex(solid, corner), DEFINITION_CREASE, lattice_direction(polyhedron_edge_step(polyhedron, edge)), weight};
+    Contact contact = {solid_vertex(solid, corner), DEFINITION_CREASE,
+                       lattice_direction(polyhedron_edge_step(polyhedron, edge))};
     if (groups_size(polyhedron->sides, edge) != 2) {
         return contact;
     }
     const Vec3 near = normal_at(solid, corner), far = normal_at(solid, corner_on_side(polyhedron, sides[1], point));
     if (alike(near, far)) {
-        return (Contact){contact.vertex, DEFINITION_SMOOTH, near, weight};
+        return (Contact){contact.vertex, DEFINITION_SMOOTH, near};
     }
     // A curved crease, such as a cylinder's rim, has one tangent where two of its edges meet.
     const Vec3 tangent = vec3_unit(vec3_cross(near, far));
@@ -75,17 +63,18 @@ static Contacts find_contacts(Arena *arena, const Solid *solid) {
                                ARENA_RAW(arena, Contact, polyhedron->point_count)};
     for (size_t point = 0; point < polyhedron->point_count; point++) {
         const uint32_t corner = groups_items(polyhedron->around, point)[0];
-        contacts.points[point] = (Contact){solid_vertex(solid, corner), DEFINITION_SMOOTH, normal_at(solid, corner), weight_at(solid, point)};
+        contacts.points[point] = (Contact){solid_vertex(solid, corner), DEFINITION_SMOOTH, normal_at(solid, corner)};
     }
     for (uint32_t corner = 0; corner < 3 * polyhedron->face_count; corner++) {
         const Vec3 normal = normal_at(solid, corner);
         const bool flat = alike(normal, normal_at(solid, corner_next(corner))) &&
                           alike(normal, normal_at(solid, corner_previous(corner)));
-        contacts.corners[corner] = (Contact){solid_vertex(solid, corner), flat ? DEFINITION_FLAT : DEFINITION_SMOOTH, normal, contacts.points[polyhedron->corners[corner]].weight};
+        contacts.corners[corner] =
+            (Contact){solid_vertex(solid, corner), flat ? DEFINITION_FLAT : DEFINITION_SMOOTH, normal};
     }
     for (size_t end = 0; end < 2 * polyhedron->edge_count; end++) {
         const uint32_t point = end % 2 ? polyhedron->edges[end / 2].to : polyhedron->edges[end / 2].from;
-        contacts.ends[end] = end_contact(solid, end / 2, point, contacts.points[point].weight);
+        contacts.ends[end] = end_contact(solid, end / 2, point);
         if (contacts.ends[end].definition == DEFINITION_CREASE) {
             contacts.points[point].definition = DEFINITION_CORNER;
         }
@@ -93,8 +82,8 @@ static Contacts find_contacts(Arena *arena, const Solid *solid) {
     return contacts;
 }
 
-static const Contact *contact_of(const Solid *solid, const Contacts *contacts, MinkowskiKind own_kind, MinkowskiKind kind,
-                                 size_t feature, uint32_t point) {
+static const Contact *contact_of(const Solid *solid, const Contacts *contacts, MinkowskiKind own_kind,
+                                 MinkowskiKind kind, size_t feature, uint32_t point) {
     if (kind == MINKOWSKI_EDGES) {
         return &contacts->ends[2 * feature + (solid->polyhedron.edges[feature].to == point)];
     }
@@ -114,18 +103,18 @@ static Vec3f agreed_normal(const Contact *strong, const Contact *weak, Vec3 faci
     if (weak->definition != DEFINITION_CREASE) {
         return turned_toward(strong->direction, facing);
     }
-    const Vec3 normal = vec3_unit(strong->definition == DEFINITION_CREASE
-                                      ? vec3_cross(strong->direction, weak->direction)
-                                      : vec3_add_scaled(strong->direction, weak->direction,
-                                                        -vec3_dot(strong->direction, weak->direction)));
+    const Vec3 normal = vec3_unit(
+        strong->definition == DEFINITION_CREASE
+            ? vec3_cross(strong->direction, weak->direction)
+            : vec3_add_scaled(strong->direction, weak->direction, -vec3_dot(strong->direction, weak->direction)));
     return turned_toward(fabs(vec3_dot(normal, facing)) > 0.8 ? normal : facing, facing);
 }
 
 static BlendVertex vertex_between(const Contact *first, const Contact *second, Vec3 facing) {
     BlendVertex vertex = {.sources = {first->vertex, second->vertex}};
     if (first->definition == DEFINITION_SMOOTH && second->definition == DEFINITION_SMOOTH) {
-        vertex.normals[0] = turned_toward(vec3_scale(first->direction, first->weight), facing);
-        vertex.normals[1] = turned_toward(vec3_scale(second->direction, second->weight), facing);
+        vertex.normals[0] = turned_toward(first->direction, facing);
+        vertex.normals[1] = turned_toward(second->direction, facing);
     } else {
         vertex.normals[0] = vertex.normals[1] = first->definition > second->definition
                                                     ? agreed_normal(first, second, facing)
@@ -145,11 +134,17 @@ static Vec3 facing_of(const Polyhedron *first, const Polyhedron *second, const P
     return vec3_unit(vec3_cross(lattice_direction(steps[0]), lattice_direction(steps[1])));
 }
 
+static Radii *radii_of(const Solid *solid) {
+    Radii *const radii = NEW_ARRAY(Radii, solid->mesh.vertex_count);
+    radii_measure(&solid->mesh, vec3_length(box_size(solid->bounds)), radii);
+    return radii;
+}
+
 Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum, bool by_kind) {
     Arena scratch = {0};
     const Contacts contacts[2] = {find_contacts(&scratch, first), find_contacts(&scratch, second)};
     Numbering numbering = {0};
-    Blend blend = {0};
+    Blend blend = {.radii = {radii_of(first), radii_of(second)}};
     ARRAY_RESERVE(blend.triangles, sum->triangle_count);
     for (const MinkowskiFace *face = sum->faces.items; face < sum->faces.items + sum->faces.count; face++) {
         PointPair corners[4];
@@ -159,7 +154,8 @@ Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum
         for (int i = 0; i < count && vec3_dot(facing, facing) > 0; i++) {
             BlendVertex vertex = vertex_between(
                 contact_of(first, &contacts[0], MINKOWSKI_FIRST, face->kind, face->first, corners[i].first),
-                contact_of(second, &contacts[1], MINKOWSKI_SECOND, face->kind, face->second, corners[i].second), facing);
+                contact_of(second, &contacts[1], MINKOWSKI_SECOND, face->kind, face->second, corners[i].second),
+                facing);
             vertex.kind = by_kind ? face->kind : MINKOWSKI_FIRST;
             const NumberKey key = {(uint64_t)vertex.sources[0] << 32 | vertex.sources[1], HASH_VALUE(0, vertex)};
             numbers[i] = numbering_add(&numbering, key);
@@ -176,7 +172,14 @@ Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum
     return blend;
 }
 
+Vec3f blend_normal(const Blend *blend, const BlendVertex *vertex, double t) {
+    return vec3_narrow(radii_blend(&blend->radii[0][vertex->sources[0]], vec3_widen(vertex->normals[0]),
+                                   &blend->radii[1][vertex->sources[1]], vec3_widen(vertex->normals[1]), t));
+}
+
 void blend_free(Blend *blend) {
+    free(blend->radii[0]);
+    free(blend->radii[1]);
     free(blend->vertices.items);
     free(blend->triangles.items);
     *blend = (Blend){0};

@@ -35,11 +35,13 @@ static bool load_solid(Link *link, const MeshSettings *settings, Inputs *inputs,
     link->solid = read ? solid_create(&shape, options) : NULL;
     shape_free(&shape);
     if (!link->solid) {
-        return read && error_input(error, "cannot use \"%s\": it has no triangles with any area", link->shape->resolved);
+        return read &&
+               error_input(error, "cannot use \"%s\": it has no triangles with any area", link->shape->resolved);
     }
     const Box bounds = link->solid->bounds;
     return MAX(vec3_length(bounds.low), vec3_length(bounds.high)) <= FIELD_LARGEST ||
-           error_input(error, "\"%s\" reaches more than %.0f m from its origin; let \"fit\" be true", link->shape->resolved, FIELD_LARGEST);
+           error_input(error, "\"%s\" reaches more than %.0f m from its origin; let \"fit\" be true",
+                       link->shape->resolved, FIELD_LARGEST);
 }
 
 static bool load_link(Chain *chain, Link *link, const MeshSettings *settings, Inputs *inputs, Error *error) {
@@ -65,11 +67,12 @@ static bool check_size(const Link *from, const Link *to, Error *error) {
     if (predicted <= CHAIN_MOST_TRIANGLES || to->action->length == 0) {
         return true;
     }
-    return json_fail(to->shape->source, error,
-                     "morphing \"%s\" (%zu triangles) into \"%s\" (%zu triangles) would make about %.0f triangles, and "
-                     "the limit is %d; simplify or smooth either mesh, or go by way of a plain shape such as \"sphere\"",
-                     from->shape->text, from->solid->polyhedron.face_count, to->shape->text,
-                     to->solid->polyhedron.face_count, predicted, CHAIN_MOST_TRIANGLES);
+    return json_fail(
+        to->shape->source, error,
+        "morphing \"%s\" (%zu triangles) into \"%s\" (%zu triangles) would make about %.0f triangles, and "
+        "the limit is %d; simplify or smooth either mesh, or go by way of a plain shape such as \"sphere\"",
+        from->shape->text, from->solid->polyhedron.face_count, to->shape->text, to->solid->polyhedron.face_count,
+        predicted, CHAIN_MOST_TRIANGLES);
 }
 
 bool chain_load(Chain *chain, const ObjectDef *def, Inputs *inputs, Error *error) {
@@ -121,7 +124,8 @@ const Minkowski *chain_sum(Phase phase, Error *error) {
     link->wanted = true;
     // The prediction has been held to the limit. This is for a pair that belies it.
     const size_t limit = 2 * (size_t)CHAIN_MOST_TRIANGLES;
-    if (link->sum.triangle_count == 0 && !minkowski_pair(&phase.from->summand, &link->summand, limit, &link->sum, error)) {
+    if (link->sum.triangle_count == 0 &&
+        !minkowski_pair(&phase.from->summand, &link->summand, limit, &link->sum, error)) {
         minkowski_free(&link->sum);
         json_locate(link->shape->source, error);
         return NULL;

@@ -90,7 +90,8 @@ static bool check_size_is_used(const Chain *chain, const MeshSettings *settings,
 static bool create(Object *object, const Stage *stage, Error *error) {
     const MeshSettings *const settings = object->def->settings;
     MeshState *const state = object->state = NEW(MeshState);
-    if (!chain_load(&state->chain, object->def, stage->inputs, error) || !check_size_is_used(&state->chain, settings, error)) {
+    if (!chain_load(&state->chain, object->def, stage->inputs, error) ||
+        !check_size_is_used(&state->chain, settings, error)) {
         return false;
     }
     if (settings->collide && state->chain.links.count > 1) {
@@ -127,7 +128,8 @@ static bool is_floor(const Object *object, const Stage *stage) {
     MeshState *const state = object->state;
     if (state->role == ROLE_UNKNOWN) {
         const Box subjects = is_level_plane(object) ? subjects_bounds(stage) : box_empty();
-        const Vec3 own = box_size(pose_apply_box(motion_pose(object->motion, 0), state->chain.links.items[0].solid->bounds));
+        const Vec3 own =
+            box_size(pose_apply_box(motion_pose(object->motion, 0), state->chain.links.items[0].solid->bounds));
         const bool large = own.x * own.z >= 3 * box_size(subjects).x * box_size(subjects).z;
         state->role = !box_is_empty(subjects) && (large || settings->collide) ? ROLE_FLOOR : ROLE_SUBJECT;
     }
@@ -139,7 +141,8 @@ static void extent(const Object *object, const Stage *stage, Ticks time, Extent 
     const Phase phase = chain_phase(&((const MeshState *)object->state)->chain, time);
     const Pose pose = motion_pose(object->motion, time);
     for (size_t i = 0; i < SOLID_SUMMITS && !is_floor(object, stage); i++) {
-        extent_add(extent, pose_apply(pose, vec3_lerp(phase.from->solid->summits[i], phase.to->solid->summits[i], phase.t)));
+        extent_add(extent,
+                   pose_apply(pose, vec3_lerp(phase.from->solid->summits[i], phase.to->solid->summits[i], phase.t)));
     }
 }
 
@@ -153,6 +156,8 @@ static bool draw_as_at(Object *object, Ticks time, const Moment *moment, bool gh
         .material = settings.material,
         .floor = is_floor(object, moment->stage),
         .ghost = ghost,
+        // Coloured slivers would flicker with one sample. It holds at rest too, so that no edge changes at the ends.
+        .intricate = state->chain.coloring == COLORING_FACES && state->chain.links.count > 1,
     };
     return painter_draw(&state->painter, &state->chain, &sitting, moment, list, error);
 }
@@ -187,12 +192,15 @@ static bool snapshot(Object *object, const Moment *moment, Snapshot *snapshot, E
     SnapshotFigure progress = {.name = "t"};
     value(object, progress.name, moment->time, &progress.value);
     ARRAY_PUSH(snapshot->figures, progress);
-    return mesh_export(chain_phase(&state->chain, moment->time), motion_pose(object->motion, moment->time), snapshot, error);
+    return mesh_export(chain_phase(&state->chain, moment->time), motion_pose(object->motion, moment->time), snapshot,
+                       error);
 }
 
 static bool collider(const Object *object, Ticks time, Collider *collider) {
-    static const char *const NAMES[] = {[COLLIDER_PLANE] = "plane", [COLLIDER_SPHERE] = "sphere",
-                                        [COLLIDER_BOX] = "cube", [COLLIDER_CYLINDER] = "cylinder"};
+    static const char *const NAMES[] = {[COLLIDER_PLANE] = "plane",
+                                        [COLLIDER_SPHERE] = "sphere",
+                                        [COLLIDER_BOX] = "cube",
+                                        [COLLIDER_CYLINDER] = "cylinder"};
     const Phase phase = chain_phase(&((const MeshState *)object->state)->chain, time);
     const Link *const near = phase.t < 0.5 ? phase.from : phase.to;
     *collider = (Collider){object, COLLIDER_PLANE, vec3_scale(box_size(near->solid->bounds), 0.5), &near->solid->mesh};

@@ -28,7 +28,13 @@ static Surface surface_of(Painter *painter, const Sitting *sitting, const Link *
 }
 
 static DrawItem item_of(const Sitting *sitting, Mesh mesh, Surface surface, bool has_inside) {
-    DrawItem item = {mesh, sitting->pose, surface, surface, .casts_no_shadow = sitting->ghost, .floor = sitting->floor};
+    DrawItem item = {mesh,
+                     sitting->pose,
+                     surface,
+                     surface,
+                     .casts_no_shadow = sitting->ghost,
+                     .floor = sitting->floor,
+                     .intricate = sitting->intricate};
     item.back.hidden = has_inside && (sitting->ghost || !surface.texture || surface.texture->opaque);
     item.skin = item.back.hidden || sitting->ghost;
     return item;
@@ -40,7 +46,8 @@ static Vec2 texture_pixels(const Sitting *sitting, const Moment *moment) {
         return (Vec2){0, 0};
     }
     const Vec3 size = vec3_mul(box_size(sitting->phase.to->solid->bounds), sitting->pose.scale);
-    return (Vec2){moment_pixels(moment, sitting->pose.position, size.x), moment_pixels(moment, sitting->pose.position, size.y)};
+    return (Vec2){moment_pixels(moment, sitting->pose.position, size.x),
+                  moment_pixels(moment, sitting->pose.position, size.y)};
 }
 
 static void draw_at_rest(Painter *painter, const Sitting *sitting, const Moment *moment, DrawList *list) {
@@ -48,7 +55,8 @@ static void draw_at_rest(Painter *painter, const Sitting *sitting, const Moment 
     for (SolidPart *part = solid->parts; part < solid->parts + solid->part_count; part++) {
         const Surface surface = surface_of(painter, sitting, sitting->phase.to, part, texture_pixels(sitting, moment));
         // One that had to be turned outward may be a room, meant to be seen from within.
-        const DrawItem item = item_of(sitting, part->mesh, surface, solid->polyhedron.closed && !solid->polyhedron.rewound);
+        const DrawItem item =
+            item_of(sitting, part->mesh, surface, solid->polyhedron.closed && !solid->polyhedron.rewound);
         draw_list_add(list, &item);
     }
 }
@@ -104,10 +112,10 @@ typedef struct Canvas {
     Mesh mesh; // Positions and triangles alone.
     End ends[2];
     double t;
-    int near;           // The nearer end, whose textures are shown.
-    double kind_share;  // How strongly the kinds' colours show.
-    uint32_t *numbers;  // For picking vertices out: NUMBER_NONE for each, between uses.
-    uint32_t *picked;   // The vertices that were last picked out.
+    int near;          // The nearer end, whose textures are shown.
+    double kind_share; // How strongly the kinds' colours show.
+    uint32_t *numbers; // For picking vertices out: NUMBER_NONE for each, between uses.
+    uint32_t *picked;  // The vertices that were last picked out.
 } Canvas;
 
 INLINE Vec3f between(Vec3f from, Vec3f to, float t) {
@@ -176,7 +184,7 @@ static void shade(const Canvas *canvas, const Surface *surface, Mesh *mesh, Aren
     Rgba *const paint = ARENA_RAW(arena, Rgba, mesh->vertex_count);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const BlendVertex *const vertex = &canvas->blend->vertices.items[canvas->picked[i]];
-        normals[i] = vec3_narrow(vec3_unit(vec3_widen(between(vertex->normals[0], vertex->normals[1], (float)canvas->t))));
+        normals[i] = blend_normal(canvas->blend, vertex, canvas->t);
         uvs[i] = near_uvs[vertex->sources[canvas->near]];
         paint[i] = paint_of(canvas, vertex, surface->texture);
     }
@@ -185,7 +193,8 @@ static void shade(const Canvas *canvas, const Surface *surface, Mesh *mesh, Aren
     mesh->paint = paint;
 }
 
-static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *canvas, bool casts_shadow, DrawList *list) {
+static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *canvas, bool casts_shadow,
+                      DrawList *list) {
     const End *const near = &canvas->ends[canvas->near], *const far = &canvas->ends[1 - canvas->near];
     const Solid *const solid = near->link->solid;
     const uint32_t *const seen = painter->sight.seen.items;
@@ -193,7 +202,8 @@ static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *ca
     uint32_t *const part_of = ARENA_RAW(&painter->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         const uint32_t vertex = canvas->mesh.triangles[seen[i]].corner[0];
-        part_of[i] = solid->part_count > 1 ? near->part_of[canvas->blend->vertices.items[vertex].sources[canvas->near]] : 0;
+        part_of[i] =
+            solid->part_count > 1 ? near->part_of[canvas->blend->vertices.items[vertex].sources[canvas->near]] : 0;
     }
     const Groups parts = groups_create(&painter->scratch, part_of, count, solid->part_count);
     for (size_t i = 0; i < count; i++) {
@@ -208,14 +218,14 @@ static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *ca
         DrawItem item = item_of(sitting, mesh, surface, true);
         item.back.hidden = item.skin = true; // The sum of an open shape has faces for both of its sides.
         item.casts_no_shadow |= !casts_shadow;
-        item.intricate = getenv("INTRICATE");
         draw_list_add(list, &item);
     }
 }
 
-static void draw_blend(Painter *painter, const Sitting *sitting, const Canvas *canvas, const Moment *moment, DrawList *list) {
+static void draw_blend(Painter *painter, const Sitting *sitting, const Canvas *canvas, const Moment *moment,
+                       DrawList *list) {
     Sight *const sight = &painter->sight;
-    if (sitting->whole || canvas->mesh.triangle_count <= FEW_TRIANGLES || getenv("WHOLE")) {
+    if (canvas->mesh.triangle_count <= FEW_TRIANGLES) {
         sight_of_all(sight, &canvas->mesh);
         draw_seen(painter, sitting, canvas, true, list);
         return;

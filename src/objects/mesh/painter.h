@@ -18,7 +18,7 @@ typedef struct Sitting {
     Material material;
     bool floor;
     bool ghost;
-    bool whole; // Every face is wanted, seen or not.
+    bool intricate; // As in DrawItem.
 } Sitting;
 
 bool painter_draw(Painter *painter, const Chain *chain, const Sitting *sitting, const Moment *moment, DrawList *list,

@@ -7,13 +7,14 @@
 // Room for the work, empty when zeroed.
 typedef struct Sight {
     ARRAY(Vec3f) projected;
-    ARRAY(float) depths;
+    Arena scratch;
     ARRAY(uint32_t) seen; // The result: triangles' numbers, in rising order.
 } Sight;
 
 // Both leave out triangles that face away, and those that lie well behind others at every sample near them. The mesh
 // needs only positions and triangles. `bounds` is round its positions.
-void sight_from_camera(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, const Camera *camera, int width, int height);
+void sight_from_camera(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, const Camera *camera, int width,
+                       int height);
 void sight_from_light(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, Vec3 toward);
 
 // Leaves out nothing.

@@ -9,8 +9,8 @@ enum { SOLID_SUMMITS = 98 };
 
 typedef struct SolidOptions {
     bool fit;
-    bool textured;   // A material's texture will be laid on it, so it needs uvs even if the shape has none.
-    double crease;   // Faces that meet at more than this angle, in radians, are not shaded as one.
+    bool textured; // A material's texture will be laid on it, so it needs uvs even if the shape has none.
+    double crease; // Faces that meet at more than this angle, in radians, are not shaded as one.
 } SolidOptions;
 
 typedef struct SolidPart {

@@ -1,0 +1,236 @@
+// Triangles are taken in slabs from near to far. Between slabs the farthest depth in each tile of samples is noted,
+// which rules out most later triangles from their boxes alone.
+#include "objects/mesh/occlusion.h"
+
+#include "base/groups.h"
+#include "base/wide.h"
+
+#include <string.h>
+
+enum { LANES = 8, TILE = 4, SLABS = 12 };
+
+// How far behind the nearest surface a triangle may lie, and how far from a sample, and still be kept. Those between
+// samples give the renderer its outlines.
+static const float SLACK = 0.25F, REACH = 1;
+
+typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
+typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
+
+static const Floats LANE_OFFSETS = {0, 1, 2, 3, 4, 5, 6, 7};
+
+typedef struct Grid {
+    int width, height, stride;
+    float *depths;
+    float *tiles;   // The farthest depth in each, in rows of stride / TILE.
+    float *columns; // Room for one row.
+} Grid;
+
+// The samples from (x0, y0) to (x1, y1), both included.
+typedef struct Window {
+    int x0, y0, x1, y1;
+} Window;
+
+// A triangle that faces the viewer.
+typedef struct Candidate {
+    Window window; // Its box, widened to the next samples.
+    float nearest;
+    uint32_t number;
+} Candidate;
+
+// A triangle as linear functions of the offset from its first corner: two of its barycentric weights, times twice its
+// area, and its depth.
+typedef struct Plane {
+    Vec3f origin;
+    Vec2f second, third, depth;
+    float area;
+} Plane;
+
+// A run of samples along a row.
+typedef struct Run {
+    Masks inside;
+    Floats depths;
+    Floats *stored;
+} Run;
+
+INLINE bool any_is_set(Masks masks) {
+    uint64_t words[LANES / 2];
+    memcpy(words, &masks, sizeof words);
+    return words[0] | words[1] | words[2] | words[3];
+}
+
+INLINE float twice_area(Vec3f a, Vec3f b, Vec3f c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+INLINE Plane plane_of(const Mesh *mesh, uint32_t number) {
+    const uint32_t *const corner = mesh->triangles[number].corner;
+    const Vec3f a = mesh->positions[corner[0]], b = mesh->positions[corner[1]], c = mesh->positions[corner[2]];
+    const Vec2f second = {c.y - a.y, a.x - c.x}, third = {a.y - b.y, b.x - a.x};
+    const float area = twice_area(a, b, c), to_b = (b.z - a.z) / area, to_c = (c.z - a.z) / area;
+    return (Plane){a, second, third, {second.x * to_b + third.x * to_c, second.y * to_b + third.y * to_c}, area};
+}
+
+// A sample is inside when the triangle comes within `reach` of it along both axes.
+INLINE Run run_at(const Grid *grid, const Plane *plane, int x, int y, float reach) {
+    const Floats across = LANE_OFFSETS + ((float)x - plane->origin.x);
+    const float up = (float)y - plane->origin.y;
+    const Vec2f b = plane->second, c = plane->third;
+    const Floats second = across * b.x + up * b.y, third = across * c.x + up * c.y;
+    return (Run){(second >= -reach * (fabsf(b.x) + fabsf(b.y))) & (third >= -reach * (fabsf(c.x) + fabsf(c.y))) &
+                     (second + third <= plane->area + reach * (fabsf(b.x + c.x) + fabsf(b.y + c.y))),
+                 across * plane->depth.x + (up * plane->depth.y + plane->origin.z),
+                 (Floats *)&grid->depths[(ptrdiff_t)y * grid->stride + x]};
+}
+
+INLINE void fill(const Grid *grid, const Mesh *mesh, Candidate candidate) {
+    const Window window = candidate.window;
+    const Plane plane = plane_of(mesh, candidate.number);
+    // A long, slanting sliver would take long and hide little.
+    if (plane.area < 1e-3F || (float)(window.x1 - window.x0) * (float)(window.y1 - window.y0) > 16 * plane.area + 512) {
+        return;
+    }
+    for (int x = window.x0 + 1; x < window.x1; x += LANES) {
+        for (int y = window.y0 + 1; y < window.y1; y++) {
+            const Run run = run_at(grid, &plane, x, y, 0);
+            const Masks wins = run.inside & (run.depths < *run.stored);
+            *run.stored = (Floats)(((Masks)run.depths & wins) | ((Masks)*run.stored & ~wins));
+        }
+    }
+}
+
+INLINE bool shows_at_a_sample(const Grid *grid, const Mesh *mesh, Candidate candidate) {
+    const Window window = candidate.window;
+    const Plane plane = plane_of(mesh, candidate.number);
+    for (int x = window.x0; x <= window.x1; x += LANES) {
+        Masks open = {0};
+        for (int y = window.y0; y <= window.y1; y++) {
+            const Run run = run_at(grid, &plane, x, y, REACH);
+            open |= run.inside & (*run.stored > run.depths - SLACK) & (*run.stored > candidate.nearest - SLACK);
+        }
+        open &= LANE_OFFSETS <= (float)(window.x1 - x);
+        if (any_is_set(open)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Most boxes span no more than three rows of tiles, and always reading three saves a branch that cannot be foreseen.
+INLINE bool shows_in_a_tile(const Grid *grid, Candidate candidate) {
+    const int x0 = candidate.window.x0 / TILE, x1 = candidate.window.x1 / TILE;
+    const int y0 = candidate.window.y0 / TILE, y1 = candidate.window.y1 / TILE;
+    Masks open = {0};
+    for (int y = y0; y <= MAX(y1, y0 + 2); y++) {
+        open |= *(const Floats *)&grid->tiles[(ptrdiff_t)MIN(y, y1) * (grid->stride / TILE) + x0] >
+                candidate.nearest - SLACK;
+    }
+    open &= LANE_OFFSETS <= (float)(x1 - x0);
+    return any_is_set(open) || (x1 - x0 >= LANES);
+}
+
+INLINE void note_tiles(const Grid *grid) {
+    const ptrdiff_t row = grid->stride, count = row / TILE;
+    for (ptrdiff_t y = 0; y * TILE < grid->height; y++) {
+        const float *const restrict depths = grid->depths + y * TILE * row;
+        float *const restrict tiles = grid->tiles + y * count;
+        float *const restrict columns = grid->columns;
+#pragma omp simd
+        for (ptrdiff_t x = 0; x < row; x++) {
+            columns[x] = MAX(MAX(depths[x], depths[x + row]), MAX(depths[x + 2 * row], depths[x + 3 * row]));
+        }
+#pragma omp simd
+        for (ptrdiff_t x = 0; x < count; x++) {
+            tiles[x] =
+                MAX(MAX(columns[TILE * x], columns[TILE * x + 1]), MAX(columns[TILE * x + 2], columns[TILE * x + 3]));
+        }
+    }
+}
+
+INLINE int sample_below(float coordinate, int count) {
+    return (int)MIN(MAX(coordinate, 0.0F), (float)(count - 1));
+}
+
+// Keeps the items whose flags are set. Deciding in the same loop would make each load wait for the store before it.
+INLINE size_t keep_flagged(uint32_t *restrict items, const bool *restrict flags, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        items[kept] = items[i];
+        kept += flags[i];
+    }
+    return kept;
+}
+
+INLINE Candidate candidate_of(const Grid *grid, const Mesh *mesh, uint32_t number) {
+    const uint32_t *const corner = mesh->triangles[number].corner;
+    const Vec3f a = mesh->positions[corner[0]], b = mesh->positions[corner[1]], c = mesh->positions[corner[2]];
+    const float edges[4] = {MIN(MIN(a.x, b.x), c.x), MIN(MIN(a.y, b.y), c.y), MAX(MAX(a.x, b.x), c.x),
+                            MAX(MAX(a.y, b.y), c.y)};
+    const float beyond[4] = {0, 0, 1, 1};
+    const int counts[4] = {grid->width, grid->height, grid->width, grid->height};
+    int samples[4];
+#pragma omp simd
+    for (int i = 0; i < 4; i++) {
+        samples[i] = sample_below(edges[i] + beyond[i], counts[i]);
+    }
+    const Window window = {samples[0], samples[1], samples[2], samples[3]};
+    return (Candidate){window, MIN(MIN(a.z, b.z), c.z), number};
+}
+
+// Flags the candidates that were not ruled out.
+INLINE void fill_slabs(const Grid *grid, const Mesh *mesh, const Candidate *candidates, Groups slabs, bool *flags,
+                       bool *filled) {
+    for (size_t slab = 0; slab < SLABS; slab++) {
+        uint32_t *const items = slabs.items + slabs.starts[slab];
+        const size_t count = groups_size(slabs, slab);
+        if (count > 0) {
+            note_tiles(grid);
+        }
+        for (size_t i = 0; i < count; i++) {
+            filled[items[i]] = flags[i] = shows_in_a_tile(grid, candidates[items[i]]);
+        }
+        const size_t kept = keep_flagged(items, flags, count);
+        for (size_t i = 0; i < kept; i++) {
+            fill(grid, mesh, candidates[items[i]]);
+        }
+    }
+}
+
+WIDE_KERNEL(find_seen, (const Mesh *mesh, Box held, Grid grid, Arena *scratch, uint32_t *seen, size_t *seen_count),
+            (mesh, held, grid, scratch, seen, seen_count)) {
+    bool *const flags = ARENA_RAW(scratch, bool, mesh->triangle_count);
+    const Vec3f *const points = mesh->positions;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *const corner = mesh->triangles[i].corner;
+        flags[i] = twice_area(points[corner[0]], points[corner[1]], points[corner[2]]) > 0;
+        seen[i] = i;
+    }
+    const size_t count = keep_flagged(seen, flags, mesh->triangle_count);
+    Candidate *const candidates = ARENA_RAW(scratch, Candidate, count);
+    const float first = (float)held.low.z, scale = (float)(SLABS / (held.high.z - held.low.z + 1));
+    uint32_t *const slab_of = ARENA_RAW(scratch, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        candidates[i] = candidate_of(&grid, mesh, seen[i]);
+        slab_of[i] = (uint32_t)sample_below((candidates[i].nearest - first) * scale, SLABS);
+        seen[i] = i;
+    }
+    bool *const filled = ARENA_RAW(scratch, bool, count);
+    fill_slabs(&grid, mesh, candidates, groups_create(scratch, slab_of, count, SLABS), flags, filled);
+    const size_t kept = keep_flagged(seen, filled, count);
+    for (size_t i = 0; i < kept; i++) {
+        flags[i] = shows_at_a_sample(&grid, mesh, candidates[seen[i]]);
+        seen[i] = candidates[seen[i]].number;
+    }
+    *seen_count = keep_flagged(seen, flags, kept);
+}
+
+size_t occlusion_find_seen(const Mesh *mesh, Box held, Arena *scratch, uint32_t *seen) {
+    Grid grid = {.width = (int)held.high.x + 1, .height = (int)held.high.y + 1};
+    grid.stride = (grid.width / LANES + 2) * LANES;
+    const size_t samples = (size_t)grid.stride * (size_t)(grid.height + TILE);
+    grid.depths = memset(ARENA_RAW(scratch, float, samples), 0x7f, samples * sizeof(float)); // Each is 3 x 10^38.
+    grid.tiles = ARENA_NEW(scratch, float, samples / TILE / TILE + LANES);
+    grid.columns = ARENA_RAW(scratch, float, (size_t)grid.stride);
+    size_t count = 0;
+    find_seen(mesh, held, grid, scratch, seen, &count);
+    return count;
+}
