@@ -44,23 +44,33 @@ static Vec2f largest_image(const Surface *surface) {
     return (Vec2f){(float)MAX(a ? a->width : 0, b ? b->width : 0), (float)MAX(a ? a->height : 0, b ? b->height : 0)};
 }
 
-// From the axes of a pixel's footprint in the texture, at their longest anywhere in the triangle.
-INLINE Taps taps_needed(const Corners *at, const Vec2f *uvs, Triangle triangle, Vec2f size) {
-    const Vec2f origin = uvs[triangle.corner[0]], second = uvs[triangle.corner[1]], third = uvs[triangle.corner[2]];
-    const float u1 = (second.x - origin.x) * size.x, v1 = (second.y - origin.y) * size.y;
-    const float u2 = (third.x - origin.x) * size.x, v2 = (third.y - origin.y) * size.y;
-    const float x1 = at->b.x - at->a.x, y1 = at->b.y - at->a.y, x2 = at->c.x - at->a.x, y2 = at->c.y - at->a.y;
-    const float perspective =
-        MAX(at->a.depth, MAX(at->b.depth, at->c.depth)) / MIN(at->a.depth, MIN(at->b.depth, at->c.depth));
-    const float scale = perspective * perspective / twice_area(at);
-    const float ux = (u1 * y2 - u2 * y1) * scale, uy = (u2 * x1 - u1 * x2) * scale;
-    const float vx = (v1 * y2 - v2 * y1) * scale, vy = (v2 * x1 - v1 * x2) * scale;
+// From the axes of a pixel's footprint in the texture at corner `a`. `texels` are those of the corners.
+INLINE Taps taps_at(Projected a, Projected b, Projected c, const Vec2f texels[3], float per_area) {
+    const float to_b = b.depth / a.depth * per_area, to_c = c.depth / a.depth * per_area;
+    const float u1 = (texels[1].x - texels[0].x) * to_b, v1 = (texels[1].y - texels[0].y) * to_b;
+    const float u2 = (texels[2].x - texels[0].x) * to_c, v2 = (texels[2].y - texels[0].y) * to_c;
+    const float x1 = b.x - a.x, y1 = b.y - a.y, x2 = c.x - a.x, y2 = c.y - a.y;
+    const float ux = u1 * y2 - u2 * y1, uy = u2 * x1 - u1 * x2, vx = v1 * y2 - v2 * y1, vy = v2 * x1 - v1 * x2;
     const float mean = (ux * ux + uy * uy + vx * vx + vy * vy) / 2, area = ux * vy - uy * vx;
     const float spread = sqrtf(MAX(mean * mean - area * area, 0)), reach = ONE_TAP_REACH * ONE_TAP_REACH;
     if (mean + spread <= reach) {
         return TAPS_ONE;
     }
     return mean + spread <= 4 * reach && mean - spread <= reach ? TAPS_TWO : TAPS_MANY;
+}
+
+// Perspective makes a footprint grow across a triangle, so it is measured at each corner.
+INLINE Taps taps_needed(const Corners *at, const Vec2f *uvs, Triangle triangle, Vec2f size) {
+    Vec2f texels[5];
+    for (int i = 0; i < 5; i++) {
+        const Vec2f uv = uvs[triangle.corner[i % 3]];
+        texels[i] = (Vec2f){uv.x * size.x, uv.y * size.y};
+    }
+    const float per_area = 1 / twice_area(at);
+    const Taps a = taps_at(at->a, at->b, at->c, texels, per_area),
+               b = taps_at(at->b, at->c, at->a, texels + 1, per_area),
+               c = taps_at(at->c, at->a, at->b, texels + 2, per_area);
+    return MAX(a, MAX(b, c));
 }
 
 // Adds each drawn triangle's slab to its key, the farthest first.

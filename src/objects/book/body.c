@@ -15,7 +15,7 @@ static const double SPLAY = 0.7, WIDEST_SPLAY = 0.02;
 static const double RAISED_SHADE = 0.13;
 
 // How far an outline may stray from the true curve, in pixels.
-static const double SAG = 0.12;
+static const double SAG = 0.2;
 
 // A surface's heights above the table when it lies on each side, and its offset toward its own front.
 typedef struct Level {
@@ -72,6 +72,13 @@ static Rgba shading(const BookView *view, Dip dip, Vec3 place, Vec3 facing) {
     return color_bytes((Color){0.12, 0.09, 0.06, view->settings.gutter * dip.depth + RAISED_SHADE * raised});
 }
 
+// In radians. A cone is widest at the far end of the spine; the limits keep the shading smooth and the count bounded.
+static double strip_turn(const Body *body, const Curl *curl) {
+    const Vec2 size = body->view->book->block.size;
+    const double widening = 1 + fabs(curl->taper) * size.y / 2;
+    return maths_clamp(sqrt(8 * SAG * fabs(curl->curvature) * size.x / (widening * body->pixels)), 0.02, 0.15);
+}
+
 // `margin` makes the leaf larger on its three free sides.
 static Mesh raised_mesh(const Body *body, const Curl *curl, Level level, double margin) {
     const BookView *const view = body->view;
@@ -81,8 +88,8 @@ static Mesh raised_mesh(const Body *body, const Curl *curl, Level level, double 
     for (size_t i = 0; i <= KNOT_COUNT; i++) {
         columns[i] = i < KNOT_COUNT ? KNOTS[i] * gutter_width(block) : size.x;
     }
-    const double step = maths_clamp(sqrt(8 * SAG / (0.5 * body->pixels)), 0.03, 0.15);
-    const LeafMesh plan = leaf_strips(body->arena, curl, size.y, (Columns){COUNT_OF(columns), columns}, step);
+    const LeafMesh plan =
+        leaf_strips(body->arena, curl, size.y, (Columns){COUNT_OF(columns), columns}, strip_turn(body, curl));
     const size_t count = plan.vertex_count;
     Vec3 *const places = ARENA_RAW(body->arena, Vec3, 2 * count), *const facings = places + count;
     Vec3f *const positions = ARENA_RAW(body->arena, Vec3f, 2 * count), *const normals = positions + count;
