@@ -1,10 +1,6 @@
 #include "output/footage.h"
 
-AVCodecContext *footage_create_encoder(const char *name, const SinkDef *def, Error *error) {
-    AVCodecContext *const encoder = libav_create_encoder(name, error);
-    if (!encoder) {
-        return NULL;
-    }
+static void describe_picture(AVCodecContext *encoder, const SinkDef *def) {
     encoder->width = def->width + (def->width & 1);
     encoder->height = def->height + (def->height & 1);
     encoder->framerate = (AVRational){def->fps.numerator, def->fps.denominator};
@@ -16,30 +12,57 @@ AVCodecContext *footage_create_encoder(const char *name, const SinkDef *def, Err
     encoder->color_primaries = AVCOL_PRI_BT709;
     encoder->color_trc = AVCOL_TRC_IEC61966_2_1;
     encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
-    return encoder;
+}
+
+bool footage_open(Footage *footage, const SinkDef *def, FootageKind kind, Error *error) {
+    footage->def = def;
+    footage->kind = kind;
+    footage->encoder = libav_create_encoder(kind.encoder, error);
+    if (!footage->encoder) {
+        return false;
+    }
+    describe_picture(footage->encoder, def);
+    if (!kind.open_encoder(footage->encoder, def, error) || !aside_open(&footage->file, def->path, error) ||
+        !muxer_open(&footage->muxer, &footage->file, kind.container, error)) {
+        return false;
+    }
+    footage->stream = muxer_add_stream(&footage->muxer, footage->encoder);
+    return muxer_begin(&footage->muxer, error);
 }
 
 static void keep_bytes(void *opaque, uint8_t *bytes) {
     (void)opaque, (void)bytes;
 }
 
-AVFrame *footage_wrap(const AVCodecContext *encoder, const Raster *raster, int64_t index) {
+bool footage_write(void *writer, const Delivery *delivery, Error *error) {
+    Footage *const footage = writer;
+    const Raster *const raster = delivery->raster;
     AVFrame *frame = libav_allocated(av_frame_alloc());
-    frame->pts = index;
-    frame->format = encoder->pix_fmt;
+    frame->pts = delivery->index;
+    frame->format = footage->encoder->pix_fmt;
     frame->width = raster->width;
     frame->height = raster->height;
     memcpy(frame->data, raster->planes, sizeof raster->planes);
     memcpy(frame->linesize, raster->strides, sizeof raster->strides);
     // Without a buffer, libavcodec would copy the planes. The encoder has made its own copy when it returns.
     frame->buf[0] = libav_allocated(av_buffer_create(raster->planes[0], raster->size, keep_bytes, NULL, 0));
-    return frame;
-}
-
-bool footage_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder, const Raster *raster, int64_t index,
-                    Error *error) {
-    AVFrame *frame = footage_wrap(encoder, raster, index);
-    const bool encoded = muxer_encode(muxer, stream, encoder, frame, error);
+    if (footage->kind.annotate) {
+        footage->kind.annotate(frame, delivery);
+    }
+    const bool encoded = muxer_encode(&footage->muxer, footage->stream, footage->encoder, frame, error);
     av_frame_free(&frame);
     return encoded;
+}
+
+bool footage_complete(void *writer, Error *error) {
+    Footage *const footage = writer;
+    return muxer_encode(&footage->muxer, footage->stream, footage->encoder, NULL, error) &&
+           muxer_end(&footage->muxer, error);
+}
+
+void footage_close(void *writer) {
+    Footage *const footage = writer;
+    muxer_close(&footage->muxer);
+    avcodec_free_context(&footage->encoder);
+    aside_discard(&footage->file);
 }

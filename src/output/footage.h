@@ -1,16 +1,28 @@
-// Giving YUV rasters to a video encoder.
+// What the video formats share: a writer that gives YUV rasters to one of libavcodec's encoders.
 #pragma once
 
+#include "output/format.h"
 #include "output/muxer.h"
-#include "output/raster.h"
-#include "output/sink.h"
 
-// A context for the encoder of that name, with the output's size, rate and colours; still to be opened.
-AVCodecContext *footage_create_encoder(const char *name, const SinkDef *def, Error *error);
+typedef struct FootageKind {
+    const char *container, *encoder; // By FFmpeg's names.
+    bool (*open_encoder)(AVCodecContext *encoder, const SinkDef *def, Error *error);
+    void (*annotate)(AVFrame *frame, const Delivery *delivery); // Adds hints for the encoder. May be NULL.
+} FootageKind;
 
-// A frame that borrows the raster's planes. Release with av_frame_free.
-AVFrame *footage_wrap(const AVCodecContext *encoder, const Raster *raster, int64_t index);
+// Closed when zeroed.
+typedef struct Footage {
+    Aside file;
+    const SinkDef *def;
+    FootageKind kind;
+    Muxer muxer;
+    AVCodecContext *encoder;
+    AVStream *stream;
+} Footage;
 
-// Encodes the raster as the frame `index` from the file's start, and writes the packets that come out.
-bool footage_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder, const Raster *raster, int64_t index,
-                    Error *error);
+bool footage_open(Footage *footage, const SinkDef *def, FootageKind kind, Error *error);
+
+// A Format's functions, for a writer that starts with a Footage.
+bool footage_write(void *writer, const Delivery *delivery, Error *error);
+bool footage_complete(void *writer, Error *error);
+void footage_close(void *writer);

@@ -12,8 +12,8 @@
 enum { CENTISECONDS = 100, SHORTEST_DELAY = 2, LONGEST_DELAY = 65535, BAND_ROWS = 16, MOST_ROW_STRIDE = 8 };
 
 typedef struct Gif {
-    const SinkDef *def;
     Aside file;
+    const SinkDef *def;
     Muxer muxer;
     AVCodecContext *encoder;
     AVStream *stream;
@@ -169,14 +169,6 @@ static bool gif_complete(void *writer, Error *error) {
            muxer_end(&gif->muxer, error);
 }
 
-static const Aside *gif_file(const void *writer) {
-    return &((const Gif *)writer)->file;
-}
-
-static bool gif_commit(void *writer, Error *error) {
-    return aside_commit(&((Gif *)writer)->file, error);
-}
-
 static void gif_close(void *writer) {
     Gif *const gif = writer;
     av_frame_free(&gif->canvas);
@@ -192,11 +184,11 @@ static void gif_close(void *writer) {
 const Format GIF_FORMAT = {.name = "GIF",
                            .extension = ".gif",
                            .alpha = true,
+                           .squeezes = true,
                            .longest_side = 16384,
                            .size = sizeof(Gif),
                            .open = gif_open,
                            .write = gif_write,
                            .complete = gif_complete,
-                           .file = gif_file,
-                           .commit = gif_commit,
+                           .commit = format_commit_file,
                            .close = gif_close};

@@ -33,7 +33,7 @@ struct Sink {
     Error failure;
 };
 
-static const Format *choose_format(const char *path, Error *error) {
+const Format *format_choose(const char *path, Error *error) {
     if (strcmp(path, "-") == 0) {
         return &Y4M_FORMAT;
     }
@@ -57,6 +57,10 @@ static const Format *choose_format(const char *path, Error *error) {
     return NULL;
 }
 
+bool format_commit_file(void *writer, Error *error) {
+    return aside_commit(writer, error);
+}
+
 bool format_spare_inputs(const Inputs *inputs, const char *path, Error *error) {
     return !inputs || !inputs_include(inputs, path) ||
            error_input(error, "the output \"%s\" would replace one of the inputs", path);
@@ -68,9 +72,13 @@ static bool check_format(const Format *format, const SinkDef *def, Error *error)
                            "\"%s\": %s cannot be transparent; write PNG, WebP, WebM or GIF, or give a background",
                            def->path, format->name);
     }
-    if (def->max_bytes > 0 && !format->file) {
+    if (def->max_bytes > 0 && !format->squeezes) {
         return error_input(error, "\"%s\": %s cannot be fitted to a size; write GIF, WebP, WebM or MP4", def->path,
                            format->name);
+    }
+    if (def->max_bytes > 0 && def->shards > 1) {
+        return error_input(error,
+                           "--max-size cannot go with --shard, because parts of different quality cannot be joined");
     }
     if (MAX(def->width, def->height) > format->longest_side) {
         return error_input(error, "\"%s\": %s holds at most %d pixels a side", def->path, format->name,
@@ -104,9 +112,9 @@ static void *deliver(void *context) {
     return NULL;
 }
 
-static bool start(Sink *sink, Error *error) {
+static bool start(Sink *sink, const Format *format, Error *error) {
     const SinkDef *const def = &sink->def;
-    const Layout layout = !sink->format->yuv ? LAYOUT_RGBA : def->transparent ? LAYOUT_YUVA : LAYOUT_YUV;
+    const Layout layout = !format->yuv ? LAYOUT_RGBA : def->transparent ? LAYOUT_YUVA : LAYOUT_YUV;
     sink->empty = queue_create(SLOTS);
     sink->full = queue_create(SLOTS);
     for (int i = 0; i < SLOTS && i <= def->frame_count; i++) {
@@ -116,7 +124,7 @@ static bool start(Sink *sink, Error *error) {
     const Raster *const raster = &sink->slots[0].raster;
     if (raster->width != def->width || raster->height != def->height) {
         error_note("\"%s\" is padded from %dx%d to %dx%d, because %s needs even sizes", def->path, def->width,
-                   def->height, raster->width, raster->height, sink->format->name);
+                   def->height, raster->width, raster->height, format->name);
     }
     const int cause = pthread_create(&sink->thread, NULL, deliver, sink);
     sink->running = cause == 0;
@@ -124,15 +132,15 @@ static bool start(Sink *sink, Error *error) {
 }
 
 Sink *sink_open(const SinkDef *def, Error *error) {
-    const Format *const format = choose_format(def->path, error);
+    const Format *const format = format_choose(def->path, error);
     if (!format || !check_format(format, def, error)) {
         return NULL;
     }
     Sink *const sink = NEW(Sink);
     sink->def = *def;
-    sink->format = format;
-    sink->writer = memory_zeroed(1, format->size);
-    if (!format->open(sink->writer, &sink->def, error) || !start(sink, error)) {
+    sink->format = def->max_bytes > 0 ? &FITTED_FORMAT : format;
+    sink->writer = memory_zeroed(1, sink->format->size);
+    if (!sink->format->open(sink->writer, &sink->def, error) || !start(sink, format, error)) {
         sink_destroy(sink);
         return NULL;
     }

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 
 typedef struct Still {
-    PngEncoder *encoder;
     Aside file;
+    PngEncoder *encoder;
 } Still;
 
 static bool still_open(void *writer, const SinkDef *def, Error *error) {
@@ -30,10 +30,6 @@ static bool still_write(void *writer, const Delivery *frame, Error *error) {
     return aside_append(&still->file, bytes, size, error) && aside_flush(&still->file, error);
 }
 
-static bool still_commit(void *writer, Error *error) {
-    return aside_commit(&((Still *)writer)->file, error);
-}
-
 static void still_close(void *writer) {
     Still *const still = writer;
     png_encoder_destroy(still->encoder);
@@ -47,5 +43,5 @@ const Format STILL_FORMAT = {.name = "PNG",
                              .size = sizeof(Still),
                              .open = still_open,
                              .write = still_write,
-                             .commit = still_commit,
+                             .commit = format_commit_file,
                              .close = still_close};

@@ -16,8 +16,8 @@ enum { RIFF_BYTES = 12, VP8X_BYTES = 18, ANIM_BYTES = 14, ANMF_BYTES = 24, CHUNK
 enum { BLOCK_CRISP, BLOCK_ROUGH, BLOCK_CHANGED };
 
 typedef struct Webp {
-    const SinkDef *def;
     Aside file;
+    const SinkDef *def;
     Cadence cadence;
     Raster picture; // The newest frame. It waits until its delay is known.
     int64_t start;  // Its time.
@@ -155,14 +155,6 @@ static bool webp_complete(void *writer, Error *error) {
            aside_flush(&webp->file, error);
 }
 
-static const Aside *webp_file(const void *writer) {
-    return &((const Webp *)writer)->file;
-}
-
-static bool webp_commit(void *writer, Error *error) {
-    return aside_commit(&((Webp *)writer)->file, error);
-}
-
 static void webp_close(void *writer) {
     Webp *const webp = writer;
     for (size_t i = 0; i < MOST_PATCHES; i++) {
@@ -176,11 +168,11 @@ static void webp_close(void *writer) {
 const Format WEBP_FORMAT = {.name = "WebP",
                             .extension = ".webp",
                             .alpha = true,
+                            .squeezes = true,
                             .longest_side = WEBP_MAX_DIMENSION,
                             .size = sizeof(Webp),
                             .open = webp_open,
                             .write = webp_write,
                             .complete = webp_complete,
-                            .file = webp_file,
-                            .commit = webp_commit,
+                            .commit = format_commit_file,
                             .close = webp_close};

@@ -3,8 +3,8 @@
 #include "output/format.h"
 
 typedef struct Y4m {
-    Rate fps;
     Aside file;
+    Rate fps;
 } Y4m;
 
 static bool y4m_open(void *writer, const SinkDef *def, Error *error) {
@@ -28,10 +28,6 @@ static bool y4m_complete(void *writer, Error *error) {
     return aside_flush(&((Y4m *)writer)->file, error);
 }
 
-static bool y4m_commit(void *writer, Error *error) {
-    return aside_commit(&((Y4m *)writer)->file, error);
-}
-
 static void y4m_close(void *writer) {
     aside_discard(&((Y4m *)writer)->file);
 }
@@ -44,5 +40,5 @@ const Format Y4M_FORMAT = {.name = "Y4M",
                            .open = y4m_open,
                            .write = y4m_write,
                            .complete = y4m_complete,
-                           .commit = y4m_commit,
+                           .commit = format_commit_file,
                            .close = y4m_close};
