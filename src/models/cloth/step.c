@@ -8,8 +8,8 @@ enum { FEWEST_SUBSTEPS = 12, MOST_SUBSTEPS = 96 };
 // which the tethers and the slack threads across it bring to a mean strain of about 0.6%.
 static const double ALLOWED_STRETCH = 0.025;
 
-// A sheet yields to the wind, and so feels about this share of the broadside load.
-static const double WIND_SHARE = 0.12;
+// A sheet yields to the wind, but is also jerked by it; together that is about this share of the broadside load.
+static const double WIND_SHARE = 0.33;
 
 // Cloth that hits something moves no further than this in a substep, in spans, or its layers are crushed together.
 static const double IMPACT_MOTION = 0.05;

@@ -102,7 +102,8 @@ static void add_hanging(const Forecast *forecast, const Leash leashes[LEASHES], 
     const Vec3 blown = vec3_unit(vec3_add_scaled(weight, along, load * squall * squall * (0.15 + 0.5 * broadside)));
     const double flapping = MIN(load / (forecast->gravity + 1e-9), 1) * (0.1 + 0.3 * forecast->gust);
     for (int side = -1; side <= 1; side += 2) {
-        const Vec3 flap = vec3_add_scaled(vec3_scale(aside, side), forecast->down, -0.5 * vec3_dot(blown, along));
+        const double lift = (0.5 + 0.8 * broadside) * vec3_dot(blown, along);
+        const Vec3 flap = vec3_add_scaled(vec3_scale(aside, side), forecast->down, -lift);
         add_above(forecast, pulled_taut(leashes, vec3_unit(vec3_add_scaled(blown, flap, flapping))), ground);
     }
     // It starts stiff and swings down from there, a little past the bottom.
