@@ -21,9 +21,10 @@ vec3 shade(vec3 normal, vec3 to_eye) {
     result.z = TINT.w * FINISH.x * lobe * lobe * knee / 0.3;
 #endif
 #if SHEEN
-    float rim = 1.0 - abs(dot(normal, to_eye));
-    result.xy *= 1.0 + FINISH.y * (1.5 * rim * rim - 0.2);
-    result.z += FINISH.y * 0.3 * rim * rim * rim * result.y;
+    // It levels off before the outline, where a peak would be a line too thin to draw smoothly.
+    float rim = smoothstep(0.05, 0.9, 1.0 - abs(dot(normal, to_eye)));
+    result.xy *= 1.0 + FINISH.y * (0.8 * rim - 0.22);
+    result.z += FINISH.y * 0.12 * rim * rim * result.y;
 #endif
     return result;
 }
