@@ -141,11 +141,12 @@ static bool step(Object *const *objects, size_t count, const Step *step, Error *
 
 // The renderer pays for each triangle, so cells are cut only until the tightest likely fold looks round. A chord's
 // distance from its arc falls with the square of the cuts, and cells much shorter than the bending length turn less.
+// It is rounded up early, since uncut cells give a slanting fold a saw edge.
 static int cuts_for(const Rig *rig, const Moment *moment, Vec3 place) {
-    static const double PIXELS[] = {[QUALITY_DRAFT] = 24, [QUALITY_NORMAL] = 6.5, [QUALITY_BEST] = 1.5};
+    static const double PIXELS[] = {[QUALITY_DRAFT] = 24, [QUALITY_NORMAL] = 7.5, [QUALITY_BEST] = 1.5};
     const double cell = MAX(rig->size.x / (rig->grid.x - 1), rig->size.y / (rig->grid.y - 1));
     const double turn = cell / MAX(cell, 0.5 * cloth_fabric(rig->object->def->settings).bend);
-    const double wanted = ceil(sqrt(moment_pixels(moment, place, cell) * turn / PIXELS[moment->quality]));
+    const double wanted = ceil(sqrt(moment_pixels(moment, place, cell) * turn / PIXELS[moment->quality]) + 0.28);
     const double most = sqrt(4e5 / (rig->grid.x * rig->grid.y)); // For a camera that is very near, or past it.
     return (int)maths_clamp(MIN(wanted, most), 1, SKIN_FINEST);
 }

@@ -99,8 +99,15 @@ static void add_hanging(const Forecast *forecast, const Leash leashes[LEASHES], 
     const Vec3 slack = vec3_add_scaled(weight, along, load * lull * lull * (0.04 + 0.4 * broadside + 0.6 * streaming));
     const Vec3 lowest = pulled_taut(leashes, vec3_unit(slack));
     add_above(forecast, lowest, ground);
-    const Vec3 blown = vec3_unit(vec3_add_scaled(weight, along, load * squall * squall * (0.15 + 0.5 * broadside)));
+    // A breeze pushes a sheet the way that it faces; a gale carries it downwind.
+    const Vec3 pushed = vec3_lerp(vec3_scale(normal, vec3_dot(along, normal)), vec3_scale(along, broadside),
+                                  load / (load + 8 * forecast->gravity + 1e-9));
+    const Vec3 drag = vec3_add_scaled(vec3_scale(along, 0.15), pushed, 0.5);
+    const Vec3 blown = vec3_unit(vec3_add_scaled(weight, drag, load * squall * squall));
+    add_above(forecast, pulled_taut(leashes, vec3_unit(vec3_add(vec3_unit(slack), blown))), ground);
     const double flapping = MIN(load / (forecast->gravity + 1e-9), 1) * (0.1 + 0.3 * forecast->gust);
+    const double billow = 0.7 * flapping * (1 - streaming) * leashes[LEASHES - 1].length;
+    add_above(forecast, vec3_add_scaled(pin, forecast->down, -billow), ground);
     for (int side = -1; side <= 1; side += 2) {
         const double lift = (0.5 + 0.8 * broadside) * vec3_dot(blown, along);
         const Vec3 flap = vec3_add_scaled(vec3_scale(aside, side), forecast->down, -lift);
