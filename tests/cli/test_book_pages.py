@@ -152,8 +152,23 @@ def test_the_gutter_and_the_curl_shade_the_paper(foldreel):
     scene = book([{"text": ""}] * 6, {"do": "turn", "corner": "middle"}, open=1)
     rest = foldreel.still(scene)[60, :, 0]
     assert rest[101] < 200 and rest[120:178].min() >= 248
-    lit, shaded = (foldreel.still({**scene, "light": {"shadows": on}}, at=0.5)[70, 150, 0] for on in (False, True))
-    assert shaded < lit - 30
+    lit, shaded = (foldreel.still({**scene, "light": {"shadows": on}}, at=0.5)[..., 0] for on in (False, True))
+    darkened = shaded < lit - 30
+    assert darkened[:, 120:178].mean() > 0.05 and not darkened[:, :80].any()
+    assert shaded[darkened & (lit >= 248)].min() > 170, "paper in shade is still light"
+
+
+def test_an_automatic_camera_fills_the_frame_and_lets_a_rotation_show(foldreel):
+    def extent(**fields):
+        scene = {**book(8, {"do": "turn"}, open=1, **fields), "background": "transparent", "camera": {}}
+        seen = foldreel.still(scene)[..., 3] > 128
+        return seen.any(axis=0).sum(), seen.any(axis=1).sum()
+
+    width, height = extent()
+    assert height > 0.7 * 120 and width / height == pytest.approx(1.6, rel=0.03)
+    for tilt, slant in (-30, 30), (-90, 40):
+        width, height = extent(rotation=[tilt, 0, 0])
+        assert width / height == pytest.approx(1.6 / np.cos(np.radians(slant)), rel=0.1)
 
 
 def test_a_frame_alone_is_the_frame_of_the_clip(foldreel):

@@ -12,7 +12,7 @@ static const double GUTTERS[] = {0.17, 0.17, 0.04}, OVERHANG = 0.032;
 // The bottom of a stack reaches further out than its top by this share of its height, up to this many widths.
 static const double SPLAY = 0.7, WIDEST_SPLAY = 0.02;
 
-static const double RAISED_SHADE = 0.13;
+static const double RAISED_SHADE = 0.14;
 
 // How far an outline may stray from the true curve, in pixels.
 static const double SAG = 0.2;
@@ -68,7 +68,7 @@ double body_lift(const BookView *view, int leaf, Vec2 flat, Vec3 place) {
 
 // Dark in the gutter, and a little where raised paper lies over the book, or white on white would have no outline.
 static Rgba shading(const BookView *view, Dip dip, Vec3 place, Vec3 facing) {
-    const double raised = MIN(place.z / (0.2 * view->book->block.size.x), 1) * facing.z * facing.z;
+    const double raised = place.z / (place.z + 0.06 * view->book->block.size.x) * facing.z * facing.z;
     return color_bytes((Color){0.12, 0.09, 0.06, view->settings.gutter * dip.depth + RAISED_SHADE * raised});
 }
 
@@ -165,13 +165,12 @@ Mesh body_stack(const Body *body, bool left) {
     const BookView *const view = body->view;
     const Block *const block = &view->book->block;
     const int count = left ? view->leaves.left : block->leaves - view->leaves.right;
-    // A board at either end of the stack has a rim of its own.
-    const int lowest = block->cover == PAPER_BOARD;
+    // It starts from the top of the lowest leaf, which is where a thin one is drawn. A board has a rim of its own.
     const int highest = count - (count > 0 && block_paper(block, count - 1) == PAPER_BOARD);
-    if (highest <= lowest || count < 2) {
+    if (highest < 2) {
         return (Mesh){0};
     }
-    const double low = block_thickness_before(block, lowest), high = block_thickness_before(block, highest);
+    const double low = block_thickness_before(block, 1), high = block_thickness_before(block, highest);
     const double splay =
         block->paper == PAPER_BOARD ? 0 : view->bound * MIN(SPLAY * (high - low), WIDEST_SPLAY * block->size.x);
     const Mesh top = stack_surface(body, left, high, 0), bottom = stack_surface(body, left, low, splay);

@@ -20,7 +20,7 @@ Mesh body_leaf(const Body *body, int leaf, const Curl *curl, LeafFace face);
 // are those of their borders.
 Mesh body_rim(const Body *body, const Mesh *first, const Mesh *second);
 
-// The sides of the resting leaves on the left or right, without a board beneath them. v is the height in widths.
+// The sides of the resting leaves on the left or right, above the lowest. v is the height in widths.
 Mesh body_stack(const Body *body, bool left);
 
 // How far a point of a leaf is raised.

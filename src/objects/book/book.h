@@ -57,6 +57,8 @@ Vec2 book_leaf_shift(const BookView *view, int leaf);
 // What an automatic camera should show of the row or grid, in the object's axes.
 Box book_loose_bounds(const BookView *view);
 
+bool book_seen_from_behind(const BookView *view, const Moment *moment);
+
 // Fills `book->pieces` with what the moment's camera can see of the view.
 void book_list_pieces(Book *book, const BookView *view, const Moment *moment);
 

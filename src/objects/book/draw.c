@@ -72,8 +72,11 @@ static void draw_board(const Body *body, const Piece *piece, DrawItem item, Draw
         piece->leaf > 0 && piece->leaf == body->view->book->block.leaves - 1 ? item.back : item.front;
     draw_list_add(list, &(DrawItem){.mesh = front, .pose = item.pose, .front = item.front, .back = hidden});
     draw_list_add(list, &(DrawItem){.mesh = back, .pose = item.pose, .front = hidden, .back = item.back});
-    draw_list_add(
-        list, &(DrawItem){.mesh = body_rim(body, &front, &back), .pose = item.pose, .front = outside, .back = outside});
+    draw_list_add(list, &(DrawItem){.mesh = body_rim(body, &front, &back),
+                                    .pose = item.pose,
+                                    .front = outside,
+                                    .back = outside,
+                                    .accessory = true});
 }
 
 static void draw_piece(Book *book, const Body *body, const Piece *piece, DrawList *list) {
@@ -112,16 +115,20 @@ static Image *create_edges(void) {
     return image;
 }
 
-static void draw_stack(Book *book, const Body *body, bool left, DrawList *list) {
+// From behind, a stack shows only as a sliver beside its cover.
+static void draw_stack(Book *book, const Body *body, bool left, bool behind, DrawList *list) {
     const Material *const material = &body->view->settings.material;
     book->edges.original = book->edges.original ? book->edges.original : create_edges();
     // The sides of a stack are nearly always seen at a slant.
     Image *const lines = picture_fitted(&book->edges, 1, body->pixels / 3);
     const Surface edges = {
         .color = material->color, .texture = lines, .scatter = PAPER_SCATTER, .unlit = material->unlit};
-    draw_list_add(
-        list,
-        &(DrawItem){.mesh = body_stack(body, left), .pose = body->view->block_pose, .front = edges, .back = edges});
+    draw_list_add(list, &(DrawItem){.mesh = body_stack(body, left),
+                                    .pose = body->view->block_pose,
+                                    .front = edges,
+                                    .back = edges,
+                                    .accessory = true,
+                                    .intricate = behind});
 }
 
 bool book_draw(Object *object, const Moment *moment, DrawList *list, Error *error) {
@@ -137,9 +144,10 @@ bool book_draw(Object *object, const Moment *moment, DrawList *list, Error *erro
         draw_piece(book, &body, &book->pieces.items[i], list);
     }
     if (view.bound > 0) {
-        draw_stack(book, &body, false, list);
+        const bool behind = book_seen_from_behind(&view, moment);
+        draw_stack(book, &body, false, behind, list);
         if (book->block.layout == LAYOUT_SPREAD) {
-            draw_stack(book, &body, true, list);
+            draw_stack(book, &body, true, behind, list);
         }
         book_draw_guides(&view, list);
     }

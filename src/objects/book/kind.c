@@ -9,8 +9,8 @@ enum { SHORT_BOOK = 64 };
 // The turns that an automatic camera makes room for are sampled at this many times, and places along each edge.
 enum { TURN_SAMPLES = 16, EDGE_SAMPLES = 4 };
 
-// From far off, a leaf that stands upright needs little more of the frame than one that lies flat.
-static const double READING_FOV = 16;
+// In degrees. From far off, a leaf that stands upright needs little more of the frame than one that lies flat.
+static const double READING_FOV = 16, READING_SLANT = 40;
 
 static bool add_entry(Pages *pages, const PageEntry *entry, Inputs *inputs, Error *error) {
     if (entry->path.text) {
@@ -118,6 +118,14 @@ static void measure_bound_book(Book *book) {
     }
 }
 
+// From +Z, so that a rotation shows, unless the pages would then be too slanted to read.
+static Vec3 reading_side(Quat rotation) {
+    const Vec3 ahead = {0, 0, 1}, front = quat_rotate(rotation, ahead);
+    const Vec3 facing = vec3_scale(front, front.z < -0.5 ? -1 : 1);
+    const double excess = maths_atan2(vec2_length((Vec2){facing.x, facing.y}), facing.z) - maths_radians(READING_SLANT);
+    return excess > 0 ? quat_rotate(quat_about(vec3_unit(vec3_cross(ahead, facing)), excess), ahead) : ahead;
+}
+
 static bool create(Object *object, const Stage *stage, Error *error) {
     const BookSettings *const settings = object->def->settings;
     const Actions actions = object->def->actions;
@@ -143,7 +151,7 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     book->cache = page_cache_create(book->pages);
     measure_bound_book(book);
     object->settles = plan_summary(book->plan).settles;
-    object->viewpoint = quat_rotate(motion_pose(object->motion, 0).rotation, (Vec3){0, 0, 1});
+    object->viewpoint = reading_side(motion_pose(object->motion, 0).rotation);
     object->fov = READING_FOV;
     return true;
 }

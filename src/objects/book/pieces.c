@@ -41,10 +41,14 @@ static void add_stack(Book *book, const BookView *view, int top, int bottom, boo
     }
 }
 
+bool book_seen_from_behind(const BookView *view, const Moment *moment) {
+    return pose_undo(view->pose, moment->camera.position).z < 0;
+}
+
 static void list_bound(Book *book, const BookView *view, const Moment *moment) {
     const Block *const block = &book->block;
     const Leaves *const leaves = &view->leaves;
-    const bool behind = pose_undo(view->pose, moment->camera.position).z < 0, single = block->layout == LAYOUT_SINGLE;
+    const bool behind = book_seen_from_behind(view, moment), single = block->layout == LAYOUT_SINGLE;
     for (int leaf = leaves->left; leaf < leaves->right; leaf++) {
         const double leftward = turn_leftward(leaves->airborne[leaf - leaves->left].turn);
         add_leaf(book, view, leaf, true, true,
