@@ -1,5 +1,6 @@
 #include "base/interrupt.h"
 #include "cli/clip_options.h"
+#include "output/sound.h"
 
 static void print_summary(const char *path, const ClipInfo *info) {
     printf("%s: ok, %dx%d, %g s, %lld frame%s at %g fps\n", path, info->width, info->height,
@@ -8,6 +9,10 @@ static void print_summary(const char *path, const ClipInfo *info) {
     for (size_t i = 0; i < info->mark_count; i++) {
         printf("  mark %s at %g s\n", info->marks[i].name, ticks_seconds(info->marks[i].time));
     }
+}
+
+static bool check_sound(const ClipInfo *info, Error *error) {
+    return !info->audio || sound_check(info->audio, info->frame_count, info->fps, error);
 }
 
 static bool run(Arguments *arguments, Error *error) {
@@ -19,7 +24,7 @@ static bool run(Arguments *arguments, Error *error) {
         const SceneSource source = scene_source_of_file(&arguments->arena, arguments->words.items[i]);
         OpenClip opened = {0};
         Error failure;
-        if (open_clip(&opened, &source, &options, &failure)) {
+        if (open_clip(&opened, &source, &options, &failure) && check_sound(clip_info(opened.clip), &failure)) {
             print_summary(source.path, clip_info(opened.clip));
         } else {
             command_report(&failure, error);
