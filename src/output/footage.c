@@ -27,7 +27,8 @@ bool footage_open(Footage *footage, const SinkDef *def, FootageKind kind, Error 
         return false;
     }
     footage->stream = muxer_add_stream(&footage->muxer, footage->encoder);
-    return muxer_begin(&footage->muxer, error);
+    return soundtrack_open(&footage->sound, &footage->muxer, def, kind.sound, error) &&
+           muxer_begin(&footage->muxer, error);
 }
 
 static void keep_bytes(void *opaque, uint8_t *bytes) {
@@ -51,17 +52,18 @@ bool footage_write(void *writer, const Delivery *delivery, Error *error) {
     }
     const bool encoded = muxer_encode(&footage->muxer, footage->stream, footage->encoder, frame, error);
     av_frame_free(&frame);
-    return encoded;
+    return encoded && soundtrack_write(&footage->sound, delivery->number, error);
 }
 
 bool footage_complete(void *writer, Error *error) {
     Footage *const footage = writer;
     return muxer_encode(&footage->muxer, footage->stream, footage->encoder, NULL, error) &&
-           muxer_end(&footage->muxer, error);
+           soundtrack_end(&footage->sound, error) && muxer_end(&footage->muxer, error);
 }
 
 void footage_close(void *writer) {
     Footage *const footage = writer;
+    soundtrack_close(&footage->sound);
     muxer_close(&footage->muxer);
     avcodec_free_context(&footage->encoder);
     aside_discard(&footage->file);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "output/format.h"
-#include "output/muxer.h"
+#include "output/soundtrack.h"
 
 typedef struct FootageKind {
     const char *container, *encoder; // By FFmpeg's names.
+    SoundCodec sound;
     bool (*open_encoder)(AVCodecContext *encoder, const SinkDef *def, Error *error);
     void (*annotate)(AVFrame *frame, const Delivery *delivery); // Adds hints for the encoder. May be NULL.
 } FootageKind;
@@ -18,6 +19,7 @@ typedef struct Footage {
     Muxer muxer;
     AVCodecContext *encoder;
     AVStream *stream;
+    Soundtrack sound;
 } Footage;
 
 bool footage_open(Footage *footage, const SinkDef *def, FootageKind kind, Error *error);

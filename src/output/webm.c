@@ -18,7 +18,8 @@ static bool vp9_open(AVCodecContext *encoder, const SinkDef *def, Error *error) 
 }
 
 static bool webm_open(void *writer, const SinkDef *def, Error *error) {
-    const FootageKind kind = {.container = "webm", .encoder = "libvpx-vp9", .open_encoder = vp9_open};
+    const FootageKind kind = {
+        .container = "webm", .encoder = "libvpx-vp9", .sound = SOUND_OPUS, .open_encoder = vp9_open};
     return footage_open(writer, def, kind, error);
 }
 
@@ -31,7 +32,7 @@ static bool webm_write(void *writer, const Delivery *frame, Error *error) {
     const int64_t second = MAX(ticks_frame_count(TICKS_PER_SECOND, webm->footage.def->fps), 1);
     const bool merged =
         webm->repeats > REFINEMENTS && webm->repeats % second != 0 && frame->index + 1 < webm->footage.def->frame_count;
-    return merged || footage_write(writer, frame, error);
+    return merged ? soundtrack_write(&webm->footage.sound, frame->number, error) : footage_write(writer, frame, error);
 }
 
 const Format WEBM_FORMAT = {.name = "WebM",
