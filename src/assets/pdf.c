@@ -29,6 +29,10 @@ PdfReader *pdf_reader_create(void) {
     return reader;
 }
 
+char *pdf_libraries(void) {
+    return memory_format("Poppler %s, Cairo %s", poppler_get_version(), cairo_version_string());
+}
+
 static void close_document(PdfReader *reader) {
     if (reader->document) {
         g_object_unref(reader->document);

@@ -11,6 +11,9 @@ typedef struct PdfReader PdfReader;
 PdfReader *pdf_reader_create(void);
 void pdf_reader_destroy(PdfReader *reader);
 
+// The libraries that draw pages, with their versions. Release with free().
+char *pdf_libraries(void);
+
 // Fails for a file that is missing, damaged, has no pages or needs a password.
 bool pdf_count(PdfReader *reader, const char *path, int *pages, Error *error);
 

@@ -10,7 +10,7 @@ typedef struct SceneCheck {
     Check *check;
     const CheckedScene *scene;
     Shelf shelf;
-    const char *inputs;
+    const char *inputs, *environment;
     Arena arena;
 } SceneCheck;
 
@@ -48,9 +48,10 @@ static const char *find_cause(Arena *arena, Trial *trial) {
         return arena_format(arena, "the simulation changed: the same inputs give other geometry%s", program);
     }
     trial->outcome.cause = "renderer";
-    const char *const environment = differs(before->environment, now->environment)
-                                        ? arena_format(arena, "; the golden is from %s", before->environment)
-                                        : "";
+    const char *const environment =
+        differs(before->environment, now->environment)
+            ? arena_format(arena, "; the golden is from %s, and this is %s", before->environment, now->environment)
+            : "";
     return arena_format(arena, "only the renderer changed: inputs and geometry are as recorded%s%s", program,
                         environment);
 }
@@ -167,7 +168,7 @@ static bool check_frame(SceneCheck *run, Mark mark, Record *record, Error *error
                              .geometry = manifest_hash(arena, geometry),
                              .pixels = manifest_hash(arena, compare_hash(trial.actual)),
                              .foldreel = FOLDREEL_VERSION,
-                             .environment = run->check->environment};
+                             .environment = run->environment};
         trial.outcome = (Outcome){
             .scene = scene->name, .frame = mark.name, .command = scene->command, .seconds = trial.now.seconds};
         trial.expected = store_load(arena, trial.path, &trial.outcome);
@@ -201,6 +202,7 @@ static bool check_frames(SceneCheck *run, Error *error) {
         return false;
     }
     run->inputs = manifest_hash(arena, fingerprint);
+    run->environment = manifest_scene_environment(arena, check->environment, run->scene->inputs);
     Record *const records = ARENA_NEW(arena, Record, count);
     for (size_t i = 0; i < count; i++) {
         if (!check_frame(run, marks[i], &records[i], error)) {

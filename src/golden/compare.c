@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-const Tolerance TOLERANCE_ACROSS_ENVIRONMENTS = {.levels = 3, .outliers = 0.05, .drift = 0.75};
+const Tolerance TOLERANCE_ACROSS_ENVIRONMENTS = {.levels = 2, .outliers = 0.1, .drift = 0.4};
+
+// Where two faces coincide, either may win a pixel. A few such pixels must not add up to a drift.
+enum { DRIFT_OF_ONE_PIXEL = 4 };
 
 static size_t pixel_count(const Image *image) {
     return (size_t)image->width * (size_t)image->height;
@@ -18,6 +21,7 @@ static int pixel_distance(Rgba a, Rgba b) {
 
 // Adds to `difference`, with the outliers as a count.
 static void compare_block(const Image *expected, const Image *actual, Rect block, int levels, Difference *difference) {
+    const int most = MAX(levels, DRIFT_OF_ONE_PIXEL);
     int sums[4] = {0};
     for (int y = block.y0; y < block.y1; y++) {
         for (int x = block.x0; x < block.x1; x++) {
@@ -27,10 +31,10 @@ static void compare_block(const Image *expected, const Image *actual, Rect block
             difference->pixels += distance > 0;
             difference->outliers += distance > levels;
             difference->largest = MAX(difference->largest, distance);
-            sums[0] += a.r - b.r;
-            sums[1] += a.g - b.g;
-            sums[2] += a.b - b.b;
-            sums[3] += a.a - b.a;
+            const int changes[] = {a.r - b.r, a.g - b.g, a.b - b.b, a.a - b.a};
+            for (size_t i = 0; i < COUNT_OF(sums); i++) {
+                sums[i] += MAX(-most, MIN(changes[i], most));
+            }
         }
     }
     // A block that the frame cuts short still counts as whole, or one pixel in a corner would be a drift.

@@ -6,12 +6,13 @@
 
 enum { COMPARE_BLOCK = 16 };
 
-// Another rasteriser moves a few pixels on edges a long way, and many by a level or two in either direction. A real
+// Another rasteriser moves a few pixels on edges a long way, and more by a level or two in either direction. A real
 // change moves many a long way, or a whole area in one direction. Zeroed, it allows nothing.
 typedef struct Tolerance {
     int levels;      // A pixel that differs by more in any channel is an outlier.
     double outliers; // The percentage of pixels that may be outliers.
-    double drift;    // How far a channel's mean over any block of COMPARE_BLOCK pixels a side may move.
+    double drift;    // How far a channel's mean over any block of COMPARE_BLOCK pixels a side may move. No
+                     // pixel counts for more than 4 levels in it, or `levels` if that is more.
 } Tolerance;
 
 // What is allowed between two environments. docs/regression.md has the measurements behind it.

@@ -1,7 +1,7 @@
 #include "golden/manifest.h"
 
+#include "assets/pdf.h"
 #include "base/aside.h"
-#include "base/file.h"
 #include "json/write.h"
 
 #include <inttypes.h>
@@ -141,4 +141,16 @@ const char *manifest_environment(Arena *arena, const Renderer *renderer) {
     uname(&system);
     return arena_format(arena, "%s, %s, %s%s%s%s", mesa ? mesa : info.version, info.device, system.machine,
                         processor_family(arena), limit && *limit ? " limited to " : "", limit ? limit : "");
+}
+
+const char *manifest_scene_environment(Arena *arena, const char *environment, const Inputs *inputs) {
+    for (size_t i = 0; i < inputs->paths.count; i++) {
+        if (file_has_extension(inputs->paths.items[i], ".pdf")) {
+            char *const libraries = pdf_libraries();
+            const char *const whole = arena_format(arena, "%s, %s", environment, libraries);
+            free(libraries);
+            return whole;
+        }
+    }
+    return environment;
 }

@@ -1,6 +1,7 @@
 // What is known of each golden in a scene's folder: what it was made from, and by what.
 #pragma once
 
+#include "base/file.h"
 #include "render/renderer.h"
 #include "scene/field.h"
 
@@ -40,3 +41,7 @@ const char *manifest_hash(Arena *arena, uint64_t hash);
 
 // All that may change a pixel by a level: Mesa, its compiler, and the processor with the instructions that it may use.
 const char *manifest_environment(Arena *arena, const Renderer *renderer);
+
+// The same for a scene with these inputs. Releases of Poppler and Cairo draw a PDF's text differently, so for a scene
+// that reads one, they are named too.
+const char *manifest_scene_environment(Arena *arena, const char *environment, const Inputs *inputs);

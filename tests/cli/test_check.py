@@ -92,6 +92,30 @@ def test_the_measured_tolerance_alone_catches_each_change(foldreel):
         check(foldreel, "a.json", "--set", change, *options, status=1)
 
 
+def test_a_dark_sheet_that_is_one_level_darker_fails_elsewhere(foldreel):
+    record(foldreel, {**SCENE, "vars": {"paper": "#323232"}})
+    edit_manifest(foldreel, environment="Mesa 1.0")
+    assert "(outliers 0%" in check(foldreel, "a.json", "--set", "paper=#313131", status=1)
+
+
+def test_a_few_far_pixels_pass_elsewhere_but_a_blot_does_not(foldreel):
+    record(foldreel)
+    edit_manifest(foldreel, environment="Mesa 1.0")
+    pixels = foldreel.pixels("g/a/half.png")
+    for side, status in ((3, 0), (6, 1)):
+        pixels[:side, :side, :3] = 255
+        Image.fromarray(pixels.astype(np.uint8)).save(foldreel.folder / "g/a/half.png")
+        check(foldreel, "a.json", status=status)
+
+
+def test_a_scene_with_a_pdf_records_what_drew_it(foldreel):
+    Image.new("RGB", (30, 40), "red").save(foldreel.folder / "a.pdf")
+    record(foldreel, {**marked("m"), "objects": {"b": {"type": "book", "pages": "a.pdf"}}})
+    assert "Poppler" in (foldreel.folder / "g/a/manifest.json").read_text()
+    Image.new("RGB", (30, 40), "blue").save(foldreel.folder / "a.pdf")
+    assert "the scene changed" in check(foldreel, "a.json", status=1)
+
+
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="the override is for x86")
 def test_another_processor_passes_and_says_so(foldreel):
     record(foldreel)
