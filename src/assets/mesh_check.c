@@ -2,9 +2,12 @@
 
 #include "assets/shape.h"
 
+#include <cJSON.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
+
+enum { DEEPEST_NODE = 500 };
 
 static bool cut_off(Error *error) {
     return error_input(error, "it is cut off: the file ends before the mesh does");
@@ -32,7 +35,7 @@ static bool starts_with_word(const char *text, const char *word) {
 static const char *next_word(const char *text) {
     text += strcspn(text, BLANKS);
     text += strspn(text, " \t");
-    return strchr("\r\n#", *text) ? NULL : text;
+    return strchr("\r\n", *text) ? NULL : text;
 }
 
 static size_t count_words(const char *line) {
@@ -66,6 +69,21 @@ static bool most_vertices_are_used(const char *bytes, size_t vertex_count) {
     return vertex_count - used_count < MAX(vertex_count / 8, 32);
 }
 
+// assimp would pass over any other line, and every later face would then use the wrong vertices.
+static bool holds_a_point(const char *line) {
+    const char *word = line;
+    for (int i = 0; i < 3; i++) {
+        word = next_word(word);
+        if (!word || !strchr("0123456789+-nNiI\\", *word)) {
+            return false;
+        }
+        if (*word == '\\') {
+            break; // The line goes on below.
+        }
+    }
+    return true;
+}
+
 // OBJ has no counts and no end mark. A last line without its end is suspect if it is short, or if many vertices are
 // still waiting for their faces.
 bool mesh_check_obj(const char *bytes, size_t size, Error *error) {
@@ -75,6 +93,9 @@ bool mesh_check_obj(const char *bytes, size_t size, Error *error) {
         vertices += starts_with_word(line, "v");
         faces += starts_with_word(line, "f");
         last = line;
+        if (starts_with_word(line, "v") && *next_line(line) && !holds_a_point(line)) {
+            return error_input(error, "vertex %zu does not have three numbers", vertices);
+        }
     }
     if (faces == 0) {
         return error_input(error, "it has no triangles");
@@ -110,18 +131,11 @@ bool mesh_check_stl(const char *bytes, size_t size, Error *error) {
     return open ? cut_off(error) : mesh_check_count((double)facets, error);
 }
 
-static const char *skip_comments(const char *line) {
-    while (*line == '#') {
-        line = next_line(line);
-    }
-    return line;
-}
-
 bool mesh_check_off(const char *bytes, size_t size, Error *error) {
     (void)size;
-    const char *line = skip_comments(skip_blanks(bytes));
+    const char *line = bytes;
     const size_t prefix = strspn(line, "STCN");
-    line = strncmp(line + prefix, "OFF", 3) == 0 ? skip_comments(skip_blanks(line + prefix + 3)) : line;
+    line = strncmp(line + prefix, "OFF", 3) == 0 ? skip_blanks(line + prefix + 3) : line;
     char *after = NULL;
     const long vertices = strtol(line, &after, 10), faces = strtol(after, NULL, 10);
     if (after == line) {
@@ -131,7 +145,7 @@ bool mesh_check_off(const char *bytes, size_t size, Error *error) {
         return error_input(error, "it has no triangles");
     }
     for (long i = -vertices; i < faces; i++) {
-        line = skip_comments(next_line(line));
+        line = next_line(line);
         const long corners = i < 0 ? 2 : strtol(line, NULL, 10);
         if (corners < 0 || count_words(line) <= (size_t)corners) {
             return *next_line(line) ? error_input(error, "one of its %s is incomplete", i < 0 ? "vertices" : "faces")
@@ -255,6 +269,47 @@ bool mesh_check_ply(const char *bytes, size_t size, Error *error) {
     return faces > 0 ? mesh_check_count((double)faces, error) : error_input(error, "it has no triangles, only points");
 }
 
+// assimp follows nodes by recursion, and copies one for each parent that it has.
+static bool check_nodes(const cJSON *nodes, Error *error) {
+    const int count = cJSON_GetArraySize(nodes);
+    int *const parents = NEW_ARRAY(int, (size_t)count + 1); // Both count from 1.
+    int number = 0;
+    bool is_tree = true;
+    for (const cJSON *node = nodes ? nodes->child : NULL; node; node = node->next) {
+        const cJSON *child = NULL;
+        number++;
+        cJSON_ArrayForEach(child, cJSON_GetObjectItemCaseSensitive(node, "children")) {
+            if (child->valueint >= 0 && child->valueint < count) {
+                is_tree = is_tree && parents[child->valueint + 1] == 0;
+                parents[child->valueint + 1] = number;
+            }
+        }
+    }
+    for (int node = 1; node <= count && is_tree; node++) {
+        for (int above = parents[node], depth = 1; above && is_tree; above = parents[above]) {
+            is_tree = depth++ < DEEPEST_NODE;
+        }
+    }
+    free(parents);
+    return is_tree || error_input(error, "its nodes do not form a tree of at most %d levels", DEEPEST_NODE);
+}
+
+static bool check_gltf_json(const char *text, size_t size, Error *error) {
+    cJSON *const root = cJSON_ParseWithLength(text, size);
+    bool sound = root ? check_nodes(cJSON_GetObjectItemCaseSensitive(root, "nodes"), error)
+                      : error_input(error, "it is damaged: its JSON is faulty, or nested too deeply");
+    const cJSON *extension = NULL;
+    cJSON_ArrayForEach(extension, cJSON_GetObjectItemCaseSensitive(root, "extensionsRequired")) {
+        if (cJSON_IsString(extension) &&
+            (strstr(extension->valuestring, "meshopt") || strstr(extension->valuestring, "quantization"))) {
+            sound =
+                error_input(error, "it needs the extension %s; export it without compression", extension->valuestring);
+        }
+    }
+    cJSON_Delete(root);
+    return sound;
+}
+
 bool mesh_check_gltf(const char *bytes, size_t size, Error *error) {
     if (*skip_blanks(bytes) != '{') {
         return error_input(error, "it is not a glTF file");
@@ -262,12 +317,17 @@ bool mesh_check_gltf(const char *bytes, size_t size, Error *error) {
     while (size > 1 && strchr(BLANKS, bytes[size - 1])) {
         size--;
     }
-    return bytes[size - 1] == '}' || cut_off(error);
+    return bytes[size - 1] == '}' ? check_gltf_json(bytes, size, error) : cut_off(error);
 }
 
 bool mesh_check_glb(const char *bytes, size_t size, Error *error) {
+    enum { WHOLE_LENGTH = 8, JSON_LENGTH = 12, JSON_START = 20 };
     if (strncmp(bytes, "glTF", 4) != 0) {
         return error_input(error, "it is not a GLB file");
     }
-    return (size >= 12 && little_endian(bytes + 8) <= size) || cut_off(error);
+    if (size < JSON_START || little_endian(bytes + WHOLE_LENGTH) > size ||
+        little_endian(bytes + JSON_LENGTH) > size - JSON_START) {
+        return cut_off(error);
+    }
+    return check_gltf_json(bytes + JSON_START, little_endian(bytes + JSON_LENGTH), error);
 }

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-// The bytes are followed by a NUL. Messages give the cause alone; the caller names the file.
+// The bytes are followed by a NUL, and text has been mended. Messages give the cause alone; the caller names the file.
 typedef bool MeshCheck(const char *bytes, size_t size, Error *error);
 
 MeshCheck mesh_check_obj, mesh_check_stl, mesh_check_ply, mesh_check_off, mesh_check_gltf, mesh_check_glb;

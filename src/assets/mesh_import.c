@@ -1,6 +1,7 @@
 #include "assets/mesh_import.h"
 
 #include "assets/mesh_check.h"
+#include "assets/mesh_mend.h"
 #include "assets/shape.h"
 
 #include <assimp/cfileio.h>
@@ -17,30 +18,29 @@ typedef struct Format {
     const char *extension;
     MeshCheck *check;
     MeshColors colors;
+    MeshText text;
 } Format;
 
 static const Format FORMATS[] = {
-    {".obj", mesh_check_obj, MESH_COLORS_MTL},      {".stl", mesh_check_stl, MESH_COLORS_VERTICES},
-    {".ply", mesh_check_ply, MESH_COLORS_VERTICES}, {".off", mesh_check_off, MESH_COLORS_VERTICES},
-    {".gltf", mesh_check_gltf, MESH_COLORS_GLTF},   {".glb", mesh_check_glb, MESH_COLORS_GLTF},
+    {".obj", mesh_check_obj, MESH_COLORS_MTL, MESH_TEXT_WORDS | MESH_TEXT_COMMENTS},
+    {".stl", mesh_check_stl, MESH_COLORS_VERTICES, MESH_TEXT_WORDS | MESH_TEXT_ANY_CASE},
+    {".ply", mesh_check_ply, MESH_COLORS_VERTICES, MESH_TEXT_WORDS},
+    {".off", mesh_check_off, MESH_COLORS_VERTICES, MESH_TEXT_WORDS | MESH_TEXT_COMMENTS},
+    {".gltf", mesh_check_gltf, MESH_COLORS_GLTF, MESH_TEXT_KEPT},
+    {".glb", mesh_check_glb, MESH_COLORS_GLTF, MESH_TEXT_KEPT},
 };
-
-typedef struct Contents {
-    char *bytes;
-    size_t size;
-} Contents;
 
 typedef struct Import {
     const char *path;
     const char *alias; // What assimp calls the file. It would misread some of the characters that a path can have.
-    Contents contents;
+    MeshBytes contents;
     Inputs *inputs;
     Arena arena;
 } Import;
 
 typedef struct OpenFile {
     struct aiFile file;
-    Contents contents;
+    MeshBytes contents;
     size_t at;
     bool owned;
 } OpenFile;
@@ -100,7 +100,7 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
     (void)mode;
     Import *const import = (Import *)io->UserData;
-    Contents contents = import->contents;
+    MeshBytes contents = import->contents;
     if (strcmp(file_name(name), import->alias) != 0) {
         const char *const path = mesh_companion(&import->arena, import->path, name);
         Error ignored; // assimp reports a companion that it cannot do without.
@@ -124,43 +124,8 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
     free(open);
 }
 
-// Replaces `length` bytes at `at` with `text`.
-static void splice(Contents *contents, size_t at, size_t length, const char *text) {
-    const size_t added = strlen(text);
-    contents->bytes = memory_resize(contents->bytes, contents->size + added + 1, 1);
-    memmove(contents->bytes + at + added, contents->bytes + at + length, contents->size - at - length + 1);
-    memcpy(contents->bytes + at, text, added); // NOLINT(bugprone-not-null-terminated-result): the NUL was moved.
-    contents->size += added - length;
-}
-
-// assimp is a byte out in a binary PLY body if the header ends in CR LF or, in some versions, if the body starts with
-// LF. So the header gets plain line ends, and the body a first element of one harmless byte. It also loses its place
-// at an element whose name it does not know, so those are all called edges, which it reads and ignores.
-static void mend_ply(Contents *contents) {
-    const size_t body = (size_t)(mesh_ply_body(contents->bytes, contents->size) - contents->bytes);
-    char *const header = g_strndup(contents->bytes, body);
-    GRegex *const unknown =
-        g_regex_new("^element\\s++(?!(vertex|face|tristrips)\\s)\\S+", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    char *const renamed = g_regex_replace_literal(unknown, header, -1, 0, "element edge", 0, NULL);
-    GString *const mended = g_string_new(renamed ? renamed : header);
-    g_string_replace(mended, "\r", "", 0);
-    if (strstr(header, "format binary")) {
-        g_string_replace(mended, "\nelement ", "\nelement edge 1\nproperty uchar padding\nelement ", 1);
-        g_string_append_c(mended, 'x');
-    }
-    splice(contents, 0, body, mended->str);
-    g_string_free(mended, true);
-    g_free(renamed);
-    g_regex_unref(unknown);
-    g_free(header);
-}
-
-// Checks the bytes, and rids them of the harmless things that assimp stumbles on.
-static bool prepare(const Format *format, Contents *contents, Error *error) {
-    const bool is_text = strlen(contents->bytes) == contents->size;
-    if (is_text && strncmp(contents->bytes, "\xef\xbb\xbf", 3) == 0) {
-        splice(contents, 0, 3, "");
-    }
+static bool prepare(const Format *format, MeshBytes *contents, Error *error) {
+    const bool is_text = strlen(contents->bytes) == contents->size && !strstr(contents->bytes, "\nformat binary");
     if (contents->size == 0) {
         return error_input(error, "the file is empty");
     }
@@ -170,14 +135,17 @@ static bool prepare(const Format *format, Contents *contents, Error *error) {
     if (g_str_has_prefix(contents->bytes, "\xff\xfe") || g_str_has_prefix(contents->bytes, "\xfe\xff")) {
         return error_input(error, "it is saved as UTF-16; save it as UTF-8");
     }
+    if (is_text) {
+        mesh_mend_text(contents, format->text);
+    }
     if (!format->check(contents->bytes, contents->size, error)) {
         return false;
     }
     if (format->check == mesh_check_ply) {
-        mend_ply(contents);
+        mesh_mend_ply(contents);
     }
     if (is_text) {
-        splice(contents, contents->size, 0, "\n");
+        mesh_splice(contents, contents->size, 0, "\n");
     }
     return true;
 }

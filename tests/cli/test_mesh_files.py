@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import select
+import socket
 import struct
 
 import numpy as np
@@ -114,6 +116,17 @@ def test_every_format_and_way_of_saving_gives_the_same_solid(foldreel):
         files["crlf-" + name] = files[name].replace(b"\n", b"\r\n")
         files["bom-" + name] = b"\xef\xbb\xbf" + files[name]
         files["unended-" + name] = files[name].rstrip()
+    for name in ("a.obj", "a.off", "text.stl", "text.ply"):
+        files["cr-" + name] = files[name].replace(b"\n", b"\r")
+        files["spaced-" + name] = files[name].replace(b" ", b"\t ").replace(b"\n", b" \n\n  ")
+        files["numbers-" + name] = WRITERS[name]([("-0", 0, 0), ("+2.", 0, 0), (0, ".3E+001", 0), (0, 0, "4e0")])
+    for name in ("a.obj", "a.off"):
+        files["remarks-" + name] = files[name].replace(b"\n", b" # a remark\n# and another\n")
+    files["capitals.stl"] = text_stl().upper()
+    files["windows-normals.stl"] = text_stl().replace(b"normal 0", b"normal -1.#IND00")
+    files["weights.obj"] = obj([(x, y, f"{z} 2") for x, y, z in POINTS])
+    files["alpha.obj"] = obj([(x, y, f"{z} 1 0 0 1") for x, y, z in POINTS])
+    files["continued.obj"] = obj().replace(b"v 0 3 0", b"v 0 \\\n3 0").replace(b"f 1 3 2", b"f 1 3 \\\n 2")
     files["crlf-binary.ply"] = binary_ply(end="\r\n")
     files["big-endian.ply"] = binary_ply(order=">")
     files["starts-with-lf.ply"] = binary_ply([struct.unpack("<3f", b"\n" + bytes(11)), *POINTS[1:]])
@@ -129,6 +142,14 @@ def test_every_format_and_way_of_saving_gives_the_same_solid(foldreel):
 def test_fit_centres_and_scales(foldreel):
     points = foldreel.geometry(scene_of(foldreel, "a.obj", obj()))["m"][0]
     assert list(points.max(axis=0)) == list(-points.min(axis=0)) == [0.25, 0.375, 0.5]
+
+
+@pytest.mark.parametrize(
+    "name, up, top", [("a.obj", "z", 4), ("a.obj", "auto", 3), ("text.stl", "auto", 4), ("text.stl", "y", 3)]
+)
+def test_a_file_can_have_z_up(foldreel, name, up, top):
+    part = foldreel.geometry(scene_of(foldreel, name, WRITERS[name](), fit=False, up=up))["m"]
+    assert part[0][:, 1].max() == top and volume(part) == pytest.approx(VOLUME)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -154,8 +175,16 @@ def test_a_broken_file_is_named_with_its_fault(foldreel, name):
         ("a.off", off().replace(b"3 1 2 3", b"3 1 2 7"), "face 4"),
         ("a.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("a.gltf", obj(), "not a glTF"),
+        ("a.obj", obj().replace(b"0 0 4", b"0 0 -1.#IND"), "NaN"),
+        ("a.obj", obj().replace(b"v 0 3 0", b"v 0 3"), "vertex 3"),
+        ("a.gltf", gltf(extras={"nodes": [{"children": [i + 1]} for i in range(50000)] + [{"mesh": 0}]}), "500 levels"),
+        ("a.gltf", gltf(extras={"nodes": [{"children": [i + 1] * 2} for i in range(40)] + [{"mesh": 0}]}), "a tree"),
+        ("a.gltf", gltf()[:-1] + b', "extras": ' + b"[" * 200000 + b"]" * 200000 + b"}", "nested"),
+        ("a.gltf", gltf(extras={"extensionsRequired": ["EXT_meshopt_compression"]}), "without compression"),
+        ("a.gltf", gltf(extras={"buffers": [{"uri": "gone.bin", "byteLength": 96}]}), "gone.bin"),
         ("a.fbx", obj(), "OBJ, STL, PLY"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_useless_file_is_named_with_its_fault(foldreel, name, data, fault):
     message = foldreel.error(scene_of(foldreel, name, data))
@@ -208,6 +237,18 @@ def test_a_companion_is_an_input_that_no_output_replaces(foldreel):
     scene = foldreel.scene(scene_of(foldreel, "a.obj", b"mtllib a.mtl\nusemtl leaf\n" + obj()))
     foldreel.run("render", scene, "--at", 0, "-o", "green.png", status=2)
     assert (foldreel.folder / "green.png").read_bytes() == green_png()
+
+
+def test_a_mesh_file_opens_no_network_address(foldreel):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/a"
+        (foldreel.folder / "a.mtl").write_text(f"newmtl leaf\nmap_Kd {url}.png\n")
+        for library in ("a", url):
+            scene = scene_of(foldreel, "a.obj", f"mtllib {library}.mtl\nusemtl leaf\n".encode() + obj())
+            foldreel.run("validate", foldreel.scene(scene))
+        remote = gltf(extras={"buffers": [{"uri": url + ".bin", "byteLength": 96}]})
+        assert "a.bin" in foldreel.error(scene_of(foldreel, "a.gltf", remote))
+        assert select.select([server], [], [], 0)[0] == []
 
 
 def test_every_sample_mesh_loads_and_morphs(foldreel, shared):

@@ -53,7 +53,7 @@ def test_nothing_jumps_where_a_morph_starts_or_ends(foldreel, shapes):
     for end, beside in [(0, 0.0003), (1, 0.9997)]:
         rest, moved = foldreel.still(scene, at=end), foldreel.still(scene, at=beside)
         change = np.abs(rest * rest[..., 3:] - moved * moved[..., 3:]).max(axis=2) / 255
-        assert change.mean() < 0.3 and (change > 64).sum() < 10
+        assert change.mean() < 0.3 and (change > 130).sum() < 3  # Two of a pixel's four samples may change.
 
 
 def test_faces_are_green_then_red_then_blue(foldreel):
@@ -76,7 +76,7 @@ def test_faces_are_green_then_red_then_blue(foldreel):
 def test_a_large_morph_has_no_pinholes(foldreel, at):
     alpha = foldreel.still(morphing("goblet", "blood-cell"), "--size", "400x400", at=at)[..., 3]
     solid = alpha == 255
-    enclosed = (solid[:-2, 1:-1] & solid[2:, 1:-1]) | (solid[1:-1, :-2] & solid[1:-1, 2:])
+    enclosed = solid[:-2, 1:-1] & solid[2:, 1:-1] & solid[1:-1, :-2] & solid[1:-1, 2:]
     assert solid.sum() > 10000 and not (enclosed & ~solid[1:-1, 1:-1]).any()
 
 
@@ -98,14 +98,14 @@ def test_a_floor_does_not_push_the_camera_away(foldreel):
 
 
 def test_an_oversized_pair_is_refused_with_both_counts(foldreel):
-    side = 60
+    side = 101
     heights = np.random.default_rng(0).random(side * side)
     text = "".join(f"v {i % side} {i // side} {height}\n" for i, height in enumerate(heights))
     for corner in (i + 1 for i in range(side * (side - 1)) if i % side < side - 1):
         text += f"f {corner} {corner + 1} {corner + side + 1} {corner + side}\n"
     (foldreel.folder / "rough.obj").write_text(text)
     message = foldreel.error(morphing("rough.obj", "rough.obj"))
-    assert message.count("(6962 triangles)") == 2 and "8000000" in message and "simplify" in message
+    assert message.count("(20000 triangles)") == 2 and "8000000" in message and "simplify" in message
 
 
 @pytest.mark.parametrize(

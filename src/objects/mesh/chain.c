@@ -10,10 +10,23 @@ static bool unknown_shape(const Path *path, Error *error) {
     return error_input(error, "unknown shape \"%s\"%s", path->text, SUGGEST(path->text, SHAPE_NAMES));
 }
 
+static bool read_file(const Link *link, const MeshSettings *settings, Inputs *inputs, Shape *shape, Error *error) {
+    const bool overruled = json_get(settings->material.source, "color") || settings->material.texture.text;
+    if (!shape_load(link->shape->resolved, !overruled && !link->color, inputs, shape, error)) {
+        return false;
+    }
+    const bool z_up =
+        settings->up == UP_Z || (settings->up == UP_AUTO && file_has_extension(link->shape->text, ".stl"));
+    for (size_t i = 0; i < shape->positions.count && z_up; i++) {
+        const Vec3 at = shape->positions.items[i];
+        shape->positions.items[i] = (Vec3){at.x, at.z, -at.y};
+    }
+    return true;
+}
+
 static bool read_shape(const Link *link, const MeshSettings *settings, Inputs *inputs, Shape *shape, Error *error) {
     if (shape_is_file(link->shape->text)) {
-        const bool overruled = json_get(settings->material.source, "color") || settings->material.texture.text;
-        return shape_load(link->shape->resolved, !overruled && !link->color, inputs, shape, error);
+        return read_file(link, settings, inputs, shape, error);
     }
     if (!shape_generate(link->shape->text, shape)) {
         return unknown_shape(link->shape, error);

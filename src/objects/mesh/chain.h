@@ -10,10 +10,13 @@ enum { CHAIN_MOST_TRIANGLES = 8000000 }; // In one morph.
 
 typedef enum Coloring { COLORING_MATERIAL, COLORING_FACES } Coloring;
 
+typedef enum UpAxis { UP_Y, UP_Z, UP_AUTO } UpAxis;
+
 typedef struct MeshSettings {
     Placement placement;
     Path shape;
     bool fit;
+    UpAxis up;
     Vec2 size;
     double crease;
     Material material;

@@ -13,6 +13,7 @@ typedef struct MeshState {
 extern const ObjectKind MESH_KIND;
 
 static const char *const COLORING_NAMES[] = {"material", "faces", NULL};
+static const char *const UP_NAMES[] = {"y", "z", "auto", NULL};
 
 static const Field MESH_FIELDS[] = {
     {FIELD(MeshSettings, shape, FIELD_PATH), .initial = "\"cube\"",
@@ -20,6 +21,8 @@ static const Field MESH_FIELDS[] = {
              "goblet, spiky-ball, handles or blood-cell."},
     {FIELD(MeshSettings, fit, FIELD_BOOL), .initial = "true",
      .help = "Centres each of its shapes and scales the longest side to 1."},
+    {FIELD(MeshSettings, up, FIELD_CHOICE), .choices = UP_NAMES, .initial = "\"y\"",
+     .help = "The axis that is up in its files. `auto` takes Z for STL, as CAD programs do, and Y for the rest."},
     {FIELD(MeshSettings, size, FIELD_VEC2), .initial = "[1, 1]", .min = 1e-3, .max = 1e4,
      .help = "The width and height of a plane."},
     {FIELD(MeshSettings, crease, FIELD_NUMBER), .initial = "40", .min = 0, .max = 180,
