@@ -3,7 +3,6 @@
 #include "output/dither.h"
 
 #include "base/wide.h"
-#include "output/raster.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -19,26 +18,32 @@ typedef struct Mix {
     _Alignas(8) Rgba pixel; // Premultiplied.
     uint8_t indices[2];
     uint8_t share; // Of the second, out of SHARES.
-    bool known;
+    bool known : 1;
+    bool faint : 1; // Not worth drawing after the first frame.
 } Mix;
 
 struct Dither {
     Swatches swatches;
     int count;
-    float tolerance;
+    Tolerance tolerance;
+    Raster first;
     _Atomic Mix cache[1 << CACHE_BITS]; // Threads may race to fill a place: each checks whose mix it has read.
 };
 
-Dither *dither_create(const Palette *palette, float tolerance) {
+Dither *dither_create(const Palette *palette, int width, int height, Tolerance tolerance) {
     Dither *const dither = NEW(Dither);
     dither->swatches = swatches_create(palette);
     dither->count = palette->count;
     dither->tolerance = tolerance;
+    dither->first = raster_create(LAYOUT_RGBA, width, height);
     return dither;
 }
 
 void dither_destroy(Dither *dither) {
-    free(dither);
+    if (dither) {
+        raster_free(&dither->first);
+        free(dither);
+    }
 }
 
 // The part of `step` that gives the least error plus grain.
@@ -73,7 +78,9 @@ static Mix find_mix(const Dither *dither, Rgba pixel) {
     const int nearest = swatches_nearest(&dither->swatches, shade_of(pixel));
     const Shade base = swatches_get(&dither->swatches, nearest), miss = shade_minus(shade_of(pixel), base);
     int partner = -1;
-    if (shade_dot(miss, miss) > dither->tolerance * dither->tolerance) {
+    const float distance = sqrtf(shade_dot(miss, miss));
+    mix.faint = distance <= dither->tolerance.later;
+    if (distance > dither->tolerance.first) {
         find_partner(&dither->swatches, &base, &miss, &partner);
     }
     mix.indices[0] = (uint8_t)nearest;
@@ -100,8 +107,13 @@ INLINE Mix look_up(Dither *dither, Rgba pixel) {
     return mix;
 }
 
-bool dither_row(Dither *dither, uint8_t *indices, const Rgba *pixels, const Rgba *before, int x0, int x1, int y) {
-    const uint8_t *const thresholds = BAYER[y & 3];
+bool dither_row(Dither *dither, uint8_t *indices, const Delivery *frame, int y) {
+    const Rgba *const pixels = raster_row(frame->raster, y), *const first = raster_row(&dither->first, y);
+    const Rgba *const before = frame->previous ? raster_row(frame->previous, y) : NULL;
+    const int x0 = frame->changed.x0, x1 = frame->changed.x1;
+    if (!before) {
+        raster_copy(&dither->first, frame->raster, (Rect){x0, y, x1, y + 1});
+    }
     int changes = 0;
     for (int start = x0; start < x1; start += RUN) {
         if (before && start + RUN <= x1 && memcmp(pixels + start, before + start, RUN * sizeof(Rgba)) == 0) {
@@ -109,7 +121,9 @@ bool dither_row(Dither *dither, uint8_t *indices, const Rgba *pixels, const Rgba
         }
         for (int x = start; x < MIN(start + RUN, x1); x++) {
             const Mix mix = look_up(dither, pixels[x]);
-            const uint8_t index = thresholds[x & 3] < mix.share ? mix.indices[1] : mix.indices[0];
+            const bool flat = mix.faint && memcmp(pixels + x, first + x, sizeof(Rgba)) != 0;
+            const uint8_t index =
+                (flat ? SHARES / 2 : BAYER[y & 3][x & 3]) < mix.share ? mix.indices[1] : mix.indices[0];
             changes |= indices[x] ^ index;
             indices[x] = index;
         }

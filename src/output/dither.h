@@ -1,17 +1,25 @@
-// Pixels as indices into a palette. An index depends on the pixel's colour and place alone, so what is still stays
+// Pixels as indices into a palette. An index does not depend on the neighbours, so what is still stays
 // still.
 #pragma once
 
+#include "output/format.h"
 #include "output/palette.h"
 
 enum { DITHER_CLEAR = PALETTE_MOST };
 
 typedef struct Dither Dither;
 
-// A colour within `tolerance` levels of one in the palette is drawn flat.
-Dither *dither_create(const Palette *palette, float tolerance);
+// A colour within so many levels of one in the palette is drawn flat, which compresses better.
+typedef struct Tolerance {
+    float first; // For pixels that are as the first frame has them. They include the backdrop, and are paid for once.
+    float later; // For all others.
+} Tolerance;
+
+Dither *dither_create(const Palette *palette, int width, int height, Tolerance tolerance);
+
+// Accepts NULL.
 void dither_destroy(Dither *dither);
 
-// Takes premultiplied pixels x0 <= x < x1 of row y, and passes over those equal to `before`'s, which may be NULL.
-// All three rows start at x = 0. Says whether an index changed. Thread-safe.
-bool dither_row(Dither *dither, uint8_t *indices, const Rgba *pixels, const Rgba *before, int x0, int x1, int y);
+// Brings row y's indices from the previous frame up to this one, and says whether any changed. Different rows of a
+// frame may be done at once.
+bool dither_row(Dither *dither, uint8_t *indices, const Delivery *frame, int y);

@@ -11,6 +11,8 @@
 
 enum { CENTISECONDS = 100, SHORTEST_DELAY = 2, LONGEST_DELAY = 65535, BAND_ROWS = 16, MOST_ROW_STRIDE = 8 };
 
+static const double COLORS_KEPT = 0.9; // By each step of squeeze.
+
 typedef struct Gif {
     Aside file;
     const SinkDef *def;
@@ -46,8 +48,9 @@ static bool gif_open(void *writer, const SinkDef *def, Error *error) {
     gif->encoder->height = def->height;
     gif->encoder->pix_fmt = AV_PIX_FMT_PAL8;
     gif->encoder->time_base = (AVRational){1, CENTISECONDS};
-    if (!libav_open_encoder(gif->encoder, "", error) || !aside_open(&gif->file, def->path, error) ||
-        !muxer_open(&gif->muxer, &gif->file, "gif", error)) {
+    // In cropping a transparent frame, the encoder can cut into its bottom row.
+    if (!libav_open_encoder(gif->encoder, def->transparent ? "gifflags=0" : "", error) ||
+        !aside_open(&gif->file, def->path, error) || !muxer_open(&gif->muxer, &gif->file, "gif", error)) {
         return false;
     }
     gif->stream = muxer_add_stream(&gif->muxer, gif->encoder);
@@ -87,13 +90,29 @@ static bool encode_waiting(Gif *gif, Error *error) {
     return done;
 }
 
+static bool has_clear_pixel(const AVFrame *frame) {
+    for (int y = 0; y < frame->height; y++) {
+        if (memchr(frame->data[0] + (ptrdiff_t)y * frame->linesize[0], DITHER_CLEAR, (size_t)frame->width)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool send_canvas(Gif *gif, int64_t time, Error *error) {
     if (!encode_waiting(gif, error)) {
         return false;
     }
     gif->canvas->pts = time;
-    av_frame_ref(gif->waiting, gif->canvas);
-    return libav_check(av_frame_make_writable(gif->waiting), "encode", error);
+    if (!libav_check(av_frame_ref(gif->waiting, gif->canvas), "encode", error) ||
+        !libav_check(av_frame_make_writable(gif->waiting), "encode", error)) {
+        return false;
+    }
+    // The encoder has a frame wiped afterwards only if some of it is clear, and the next may need that.
+    if (gif->def->transparent && !has_clear_pixel(gif->canvas)) {
+        gif->waiting->data[0][0] = DITHER_CLEAR;
+    }
+    return true;
 }
 
 static void take_step(void *context, size_t task) {
@@ -107,9 +126,7 @@ static void take_step(void *context, size_t task) {
     const int first = frame->changed.y0 + (int)(task - 1) * BAND_ROWS;
     for (int y = first; y < MIN(first + BAND_ROWS, frame->changed.y1); y++) {
         uint8_t *const indices = gif->canvas->data[0] + (ptrdiff_t)y * gif->canvas->linesize[0];
-        if (dither_row(gif->dither, indices, raster_row(frame->raster, y),
-                       frame->previous ? raster_row(frame->previous, y) : NULL, frame->changed.x0, frame->changed.x1,
-                       y)) {
+        if (dither_row(gif->dither, indices, frame, y)) {
             step->changed = true;
         }
     }
@@ -137,10 +154,11 @@ static bool dither_frame(void *writer, const Delivery *frame, Error *error) {
 
 static bool prepare_canvas(Gif *gif, Error *error) {
     const SinkDef *const def = gif->def;
-    const Palette palette = palette_choose(&gif->census, PALETTE_MOST * 6 * (SQUEEZE_MOST + 6 - def->squeeze) /
-                                                             ((SQUEEZE_MOST + 6) * (6 + def->squeeze / 2)));
+    const Palette palette = palette_choose(&gif->census, (int)(PALETTE_MOST * pow(COLORS_KEPT, def->squeeze)));
     census_free(&gif->census);
-    gif->dither = dither_create(&palette, (def->best ? 0.0F : 1.5F) + (float)def->squeeze);
+    const float tolerance = def->best ? 0 : 1;
+    gif->dither = dither_create(&palette, def->width, def->height,
+                                (Tolerance){.first = tolerance, .later = 2 * tolerance + (float)def->squeeze});
     gif->waiting = libav_allocated(av_frame_alloc());
     AVFrame *const canvas = gif->canvas = libav_allocated(av_frame_alloc());
     canvas->format = AV_PIX_FMT_PAL8;

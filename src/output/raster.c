@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { OVERREAD = 64, CHUNK = 256 }; // Encoders read whole vectors, past the last row's end.
+enum { CHUNK = 256 };
 
 typedef uint32_t __attribute__((may_alias, aligned(1))) Packed;
 typedef uint16_t __attribute__((may_alias, aligned(1))) BytePair;
@@ -24,7 +24,7 @@ Raster raster_create(Layout layout, int width, int height) {
         offsets[i] = raster.size;
         raster.size += (size_t)raster.strides[i] * (size_t)(i == 1 || i == 2 ? raster.height / 2 : raster.height);
     }
-    uint8_t *const block = NEW_ARRAY(uint8_t, raster.size + OVERREAD);
+    uint8_t *const block = NEW_ARRAY(uint8_t, raster.size + RASTER_OVERREAD);
     raster.planes[0] = block;
     for (int i = 1; i < 4; i++) {
         raster.planes[i] = raster.strides[i] ? block + offsets[i] : NULL;

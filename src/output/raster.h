@@ -3,6 +3,8 @@
 
 #include "draw/frame.h"
 
+enum { RASTER_OVERREAD = 64 }; // Bytes of zero after the last row, for readers of whole vectors.
+
 typedef enum Layout {
     LAYOUT_RGBA, // As in a Frame, in plane 0.
     LAYOUT_YUV,  // Planar 4:2:0, BT.709, limited range. An odd size is made even by repeating the last row or column.

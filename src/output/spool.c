@@ -1,14 +1,14 @@
-// A frame is an Entry and then its pieces that changed, each the deflated XOR of its bytes with those before.
+// A frame is an Entry and then its pieces that changed, each deflated: a byte for each line of the piece
+// that says whether it changed, and then those lines.
 #include "output/spool.h"
 
 #include "base/interrupt.h"
-#include "base/wide.h"
 
 #include <errno.h>
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
-enum { PIECE = 1 << 16 };
+enum { LINE = RASTER_OVERREAD, LINES = 2048, PIECE = LINE * LINES };
 
 typedef struct Entry {
     Rect changed;
@@ -26,15 +26,8 @@ struct Spool {
     Raster newest, previous;
     struct isal_zstream deflater;
     struct inflate_state inflater;
-    uint8_t plain[PIECE], packed[2 * PIECE], tables[ISAL_DEF_LVL1_DEFAULT];
+    uint8_t plain[LINES + PIECE], packed[2 * PIECE], tables[ISAL_DEF_LVL1_DEFAULT];
 };
-
-WIDE_KERNEL(exclusive_or, (uint8_t * to, const uint8_t *a, const uint8_t *b, size_t count), (to, a, b, count)) {
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        to[i] = a[i] ^ b[i];
-    }
-}
 
 Spool *spool_create(const Aside *beside, Error *error) {
     FILE *const stream = aside_scratch(beside, error);
@@ -79,6 +72,21 @@ static bool put_piece(Spool *spool, size_t offset, size_t size, Error *error) {
     return put(spool, &piece, sizeof piece, error) && put(spool, spool->packed, piece.packed_size, error);
 }
 
+// Brings a piece of `newest` up to date, and gives the size of what it has put in `plain`.
+static size_t gather_lines(Spool *spool, const Raster *raster, size_t offset) {
+    size_t size = LINES;
+    for (size_t line = 0; line < LINES; line++, offset += LINE) {
+        spool->plain[line] =
+            offset < raster->size && memcmp(raster->planes[0] + offset, spool->newest.planes[0] + offset, LINE) != 0;
+        if (spool->plain[line]) {
+            memcpy(spool->newest.planes[0] + offset, raster->planes[0] + offset, LINE);
+            memcpy(spool->plain + size, raster->planes[0] + offset, LINE);
+            size += LINE;
+        }
+    }
+    return size;
+}
+
 bool spool_add(Spool *spool, const Delivery *frame, Error *error) {
     const Raster *const raster = frame->raster;
     if (spool->count++ == 0) {
@@ -87,14 +95,8 @@ bool spool_add(Spool *spool, const Delivery *frame, Error *error) {
     }
     bool done = put(spool, &(Entry){frame->changed, frame->number, frame->index}, sizeof(Entry), error);
     for (size_t offset = 0; done && !rect_is_empty(frame->changed) && offset < raster->size; offset += PIECE) {
-        const size_t size = MIN(raster->size - offset, PIECE);
-        const uint8_t *const now = raster->planes[0] + offset;
-        uint8_t *const before = spool->newest.planes[0] + offset;
-        if (memcmp(now, before, size) != 0) {
-            exclusive_or(spool->plain, now, before, size);
-            memcpy(before, now, size);
-            done = put_piece(spool, offset, size, error);
-        }
+        const size_t size = gather_lines(spool, raster, offset);
+        done = size == LINES || put_piece(spool, offset, size, error);
     }
     return done && put(spool, &(Piece){0}, sizeof(Piece), error);
 }
@@ -113,12 +115,16 @@ static bool get_pieces(Spool *spool, Error *error) {
         inflater->next_in = spool->packed;
         inflater->avail_in = (uint32_t)piece.packed_size;
         inflater->next_out = spool->plain;
-        inflater->avail_out = PIECE;
+        inflater->avail_out = sizeof spool->plain;
         if (isal_inflate_stateless(inflater) != ISAL_DECOMP_OK) {
             return aside_failed(spool->beside, EIO, error);
         }
-        uint8_t *const bytes = spool->newest.planes[0] + piece.offset;
-        exclusive_or(bytes, bytes, spool->plain, inflater->total_out);
+        for (size_t line = 0, taken = LINES; line < LINES; line++) {
+            if (spool->plain[line]) {
+                memcpy(spool->newest.planes[0] + piece.offset + line * LINE, spool->plain + taken, LINE);
+                taken += LINE;
+            }
+        }
     }
     return false;
 }
