@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "output/libav.h"
 
+#include <libavutil/avstring.h>
 #include <libswresample/swresample.h>
 
 // None of these refers to other files, as a playlist does.
@@ -34,6 +35,24 @@ static double seconds_read(const Sound *sound) {
     return (double)(sound->start + sound->block->nb_samples) / SOUND_RATE;
 }
 
+// Gives the decoder the next packet.
+static int feed(Sound *sound) {
+    AVPacket *const packet = sound->packet;
+    int status = av_read_frame(sound->input, packet);
+    if (status == AVERROR_EOF) {
+        return avcodec_send_packet(sound->decoder, NULL);
+    }
+    if (status >= 0 && packet->stream_index == sound->stream->index && packet->size > 0) {
+        status = avcodec_send_packet(sound->decoder, packet);
+        if (status < 0) { // Silence takes its place, so that the rest stays in step.
+            const int64_t lost = av_rescale_q(packet->duration, sound->stream->time_base, (AVRational){1, SOUND_RATE});
+            sound->start += MIN(MAX(lost, 0), SOUND_RATE);
+        }
+    }
+    av_packet_unref(packet);
+    return status;
+}
+
 // Fills `decoded`, or sets `ended`.
 static bool decode(Sound *sound, Error *error) {
     for (int status; (status = avcodec_receive_frame(sound->decoder, sound->decoded)) < 0;) {
@@ -41,15 +60,7 @@ static bool decode(Sound *sound, Error *error) {
             sound->ended = true;
             break;
         }
-        if (status == AVERROR(EAGAIN)) {
-            status = av_read_frame(sound->input, sound->packet);
-            if (status == AVERROR_EOF) {
-                status = avcodec_send_packet(sound->decoder, NULL);
-            } else if (status >= 0 && sound->packet->stream_index == sound->stream->index && sound->packet->size > 0) {
-                status = avcodec_send_packet(sound->decoder, sound->packet);
-            }
-            av_packet_unref(sound->packet);
-        }
+        status = status == AVERROR(EAGAIN) ? feed(sound) : status;
         if (status < 0 && ++sound->bad_packets > MOST_BAD_PACKETS) {
             return error_input(error, "the sound in \"%s\" is damaged at about %.1f s", sound->path,
                                seconds_read(sound));
