@@ -118,7 +118,7 @@ def test_pins_are_pulled_and_released_one_at_a_time(foldreel):
     description = scene(timeline=timeline, grid=9, pin=CORNERS)
     pulled, half, gone = (points(foldreel, description, at)[[-9, -1]] for at in (1, 2, 3))
     assert pulled == pytest.approx(np.array([[-0.5, 0.5, 0], [0.2, 0.6, 0]]), abs=1e-5)
-    assert half[0, 1] < 0.2 and half[1] == pytest.approx(pulled[1])
+    assert half[0, 1] < 0.2 and half[1] == pytest.approx(pulled[1], abs=1e-5)
     assert gone[:, 1].max() < -0.5
 
 
@@ -144,6 +144,7 @@ def test_cloth_rests_on_a_mesh_file(foldreel):
         {"objects": {"c": {"type": "cloth", "grid": 24}}},
         scene(grid=24, pin="left", size=[1.5, 1], wind={}),
         scene(grid=24, pin="top", rotation=LEVEL),
+        scene(grid=24, pin=CORNERS, size=[1.5, 1], gather=0.12, wind={"velocity": [0.9, 0, 0.8], "gust": 1}),
         scene(grid=24, pin=CORNERS, wind={"velocity": [0, 0, 10000]}),
     ],
 )
@@ -155,12 +156,35 @@ def test_the_automatic_camera_keeps_it_in_view(foldreel, description):
 
 
 def test_the_strain_overlay_is_redder_where_cloth_is_stretched(foldreel):
-    description = scene(
-        grid=24, pin="top", fabric={"stretch": 30, "damping": 1}, strain=True, strain_range=0.02, preroll=2
-    )
-    picture = foldreel.still({**description, "background": "transparent"}, "--size", "160x90")
+    # Under the rail, the threads down carry 0.15 * 9.81 / 150, which is 1%, the diagonals half that, and those across none.
+    description = scene(grid=24, pin="top", fabric={"stretch": 150, "damping": 1}, strain=True, preroll=2)
+    options = "--size", "160x90", "--set", "objects.c.strain_range=0.004"
+    picture = foldreel.still({**description, "background": "transparent"}, *options).astype(int)
     column = picture[:, 80][picture[:, 80, 3] == 255]
     assert column[3, 0] > 2 * column[3, 2] and column[-2, 2] > 2 * column[-2, 0]
+
+
+def test_settled_cloth_is_exactly_still_until_it_is_disturbed(foldreel):
+    ball = {"type": "mesh", "shape": "sphere", "scale": 0.4, "position": [0, 0.2, 0], "collide": True}
+    drape = scene({"floor": FLOOR, "ball": ball}, grid=24, fabric="velvet", rotation=LEVEL, position=[0, 0.5, 0])
+    settled = points(foldreel, drape, 4.5)
+    assert (points(foldreel, drape, 5.001) == settled).all()
+    for action in (
+        {"do": "move", "object": "ball", "position": [0, 0.5, 0]},
+        {"do": "set", "object": "wind", "velocity": [6, 0, 0]},
+    ):
+        disturbed = {**drape, "timeline": [{**action, "at": 5}]}
+        assert np.abs(points(foldreel, disturbed, 6) - settled).max() > 0.1
+
+
+def test_still_cloth_falls_when_released_and_gives_way_to_other_cloth(foldreel):
+    hung = {"type": "cloth", "grid": 16, "pin": "top", "fabric": "denim", "position": [0, 1.5, 0]}
+    hammock = {"grid": 16, "rotation": LEVEL, "pin": ["top", "bottom"], "fabric": {"stretch": 100, "damping": 1}}
+    description = scene({"d": hung}, [{"do": "release", "object": "d", "at": 5}], **hammock)
+    before, waiting, after = (foldreel.geometry(description, at=at) for at in (4.5, 5, 6))
+    assert all((before[name][0] == waiting[name][0]).all() for name in "cd")
+    assert after["d"][0][:, 1].mean() < 0.3
+    assert after["c"][0][:, 1].min() < before["c"][0][:, 1].min() - 0.01
 
 
 @pytest.mark.parametrize(

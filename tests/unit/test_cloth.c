@@ -378,6 +378,23 @@ TEST(cloth_clears_every_shape_and_comes_to_rest) {
     shell_destroy(shell);
 }
 
+TEST(bending_in_lumps_is_as_stiff_as_bending_in_every_substep) {
+    double droop[2];
+    for (int near = 0; near < 2; near++) {
+        Fabric fabric = COTTON;
+        fabric.bend = 0.1;
+        Sheet *const sheet = sheet_shaped((ClothDef){4, 12, {0.06, 0.11}, fabric, .substeps = 128}, NOWHERE, LEVEL);
+        pin(sheet, 4 * 10, 1);
+        // Close enough to the fixed end for a contact to be watched, but never touched.
+        const Obstacle ball = still(OBSTACLE_SPHERE, (Vec3){0.02, 0.02, 0.02}, (Vec3){0, 0.03, -0.035}, LEVEL);
+        run(sheet, 300, EARTH, &ball, (size_t)near);
+        droop[near] = -sheet->at[1].y;
+        discard(sheet);
+    }
+    assert_true(droop[0] > 0.005);
+    assert_near(droop[0] / droop[1], 1, 0.01);
+}
+
 TEST(a_shell_is_as_far_as_the_box_that_it_bounds) {
     Shell *const shell = cube_shell(0.5);
     const Pose pose = {{1, 2, 3}, quat_about(vec3_unit((Vec3){1, 2, 3}), 1), {1, 0.3, 2}};
@@ -388,6 +405,8 @@ TEST(a_shell_is_as_far_as_the_box_that_it_bounds) {
         const Nearest exact = obstacle_nearest(&box, &pose, point, 0.1, 9),
                       found = obstacle_nearest(&mesh, &pose, point, 0.1, 9);
         assert_near(found.distance, fabs(exact.distance), 1e-12);
+        const Box around = box_add(box_empty(), point);
+        assert_int_equal(obstacle_nears(&mesh, &pose, around, 0.1, 0.4), fabs(exact.distance) < 0.4);
         assert_near(vec3_dot(found.normal, exact.normal), copysign(1, exact.distance), 1e-9);
     }
     shell_destroy(shell);
@@ -433,6 +452,7 @@ int main(void) {
         cmocka_unit_test(a_sheet_dropped_on_its_edge_piles_up_without_passing_through_itself),
         cmocka_unit_test(sheets_rest_on_each_other_with_the_same_bits_for_any_width_and_thread_count),
         cmocka_unit_test(cloth_clears_every_shape_and_comes_to_rest),
+        cmocka_unit_test(bending_in_lumps_is_as_stiff_as_bending_in_every_substep),
         cmocka_unit_test(a_shell_is_as_far_as_the_box_that_it_bounds),
         cmocka_unit_test(a_start_through_a_solid_is_told_from_a_start_on_one),
         cmocka_unit_test(a_gale_leaves_the_sheet_whole),

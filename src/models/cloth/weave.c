@@ -83,16 +83,11 @@ INLINE void keep_length(Particle *a, Particle *b, Thread thread) {
     const Vec3f along = vec3f_sub(b->place, a->place);
     const float square = vec3f_dot(along, along);
     const float least = MIN(a->weight, b->weight); // 2 along a border, where a thread stands for half as much cloth.
-    const float error = sheet_presence(least) * (square - thread.rest_square);
-    const float give = fabsf(a->weight + b->weight) + thread.compliance * MAX(least, 1.0F);
+    const float error = least < 0 ? 0 : square - thread.rest_square;
+    const float give = fabsf(a->weight + b->weight) + MAX(thread.compliance * least, thread.compliance);
     const float pull = error / ((square + thread.rest_square) * give);
     a->place = vec3f_add_scaled(a->place, along, pull * a->weight);
-    b->place = vec3f_add_scaled(b->place, along, -pull * b->weight);
-}
-
-// x where that is negative, and otherwise 0.
-INLINE float negative_part(float x) {
-    return 0.5F * (x - fabsf(x));
+    b->place = vec3f_sub(b->place, vec3f_scale(along, pull * b->weight));
 }
 
 // Keeps the two diagonals equal. Fixing their lengths instead would stop a cell from twisting, and the sheet would
@@ -104,9 +99,9 @@ INLINE void keep_square(Particle *a, Particle *b, Particle *c, Particle *d, Angl
     const float whole = sheet_presence(MIN(a->weight, d->weight));
     const float mean = 0.5F * (rising_square + falling_square), lean = mean - falling_square;
     const float firm = whole / (give + 2 * angle.least_mean);
-    const float jammed = negative_part(lean + angle.most_lean) - negative_part(angle.most_lean - lean);
-    const float skew = whole * (lean - jammed) / (give + angle.compliance) + firm * jammed;
-    const float twist = firm * negative_part(mean - angle.least_mean);
+    const float capped = MIN(lean, angle.most_lean), supple = MAX(capped, -angle.most_lean);
+    const float skew = whole * supple / (give + angle.compliance) + firm * (lean - supple);
+    const float twist = firm * (MIN(mean, angle.least_mean) - angle.least_mean);
     a->place = vec3f_add_scaled(a->place, rising, (twist + skew) * a->weight);
     d->place = vec3f_add_scaled(d->place, rising, -(twist + skew) * d->weight);
     b->place = vec3f_add_scaled(b->place, falling, (twist - skew) * b->weight);

@@ -106,7 +106,8 @@ static void add_hanging(const Forecast *forecast, const Leash leashes[LEASHES], 
     const Vec3 blown = vec3_unit(vec3_add_scaled(weight, drag, load * squall * squall));
     add_above(forecast, pulled_taut(leashes, vec3_unit(vec3_add(vec3_unit(slack), blown))), ground);
     const double flapping = MIN(load / (forecast->gravity + 1e-9), 1) * (0.1 + 0.3 * forecast->gust);
-    const double billow = 0.7 * flapping * (1 - streaming) * leashes[LEASHES - 1].length;
+    const double billow =
+        0.36 * maths_smoothstep(load / (5 * forecast->gravity + 1e-9)) * (1 - streaming) * leashes[LEASHES - 1].length;
     add_above(forecast, vec3_add_scaled(pin, forecast->down, -billow), ground);
     for (int side = -1; side <= 1; side += 2) {
         const double lift = (0.5 + 0.8 * broadside) * vec3_dot(blown, along);
