@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { LONG_SIDE = 1024, SHORTEST_SIDE = 64 };
-enum { GOLD = 0xe6be62, CREAM = 0xfff6e4, PINK = 0xf7b9c4, CRIMSON = 0xbf2431, INDIGO = 0x1c3a6b };
+enum { GOLD = 0xe6be62, CREAM = 0xfff6e4, PINK = 0xf7b9c4, CRIMSON = 0xbf2431, INDIGO = 0x27508c };
 
 // Lengths are fractions of the longer side.
 typedef struct Canvas {
@@ -167,12 +167,12 @@ static void draw_sakura(Canvas *canvas) {
 
 static void wave(Canvas *canvas, int column, int row) {
     const int kind = (column * 3 + row * 5 + 22) % 11;
-    const unsigned crest = kind == 0 ? GOLD : kind % 4 == 1 ? 0x6fa8cf : 0xe9f0f2;
+    const unsigned crest = kind == 0 ? GOLD : kind % 4 == 1 ? 0x8fbbdc : 0x4f86bd;
     disc(canvas, 0.0625, INDIGO);
     for (int ring = 0; ring < 4; ring++) {
         circle(canvas, 0, 0, 0.058 - 0.0145 * ring);
     }
-    outline(canvas, crest, 0.0045);
+    outline(canvas, crest, 0.0036);
 }
 
 static void draw_seigaiha(Canvas *canvas) {
@@ -188,19 +188,19 @@ static void hemp_leaf(Canvas *canvas, int column, int row) {
         cairo_line_to(canvas->cairo, i % 2 ? centre : side / 2, 0);
         turn(canvas, PI / 6);
     }
-    outline(canvas, 0xe9d9a0, 0.003);
-    disc(canvas, 0.006, GOLD);
+    outline(canvas, 0x8cc7a0, 0.0024);
+    disc(canvas, 0.005, GOLD);
 }
 
 static void draw_asanoha(Canvas *canvas) {
-    ground(canvas, 0x1f6b5c);
+    ground(canvas, 0x2c8a70);
     repeat(canvas, 0.125, 0.125 * sqrt(3) / 2, hemp_leaf);
 }
 
 static void linked_ring(Canvas *canvas, int column, int row) {
     circle(canvas, 0, 0, 0.0625);
-    outline(canvas, GOLD, 0.004);
-    cairo_scale(canvas->cairo, 0.021, 0.021);
+    outline(canvas, 0xa886c4, 0.003);
+    cairo_scale(canvas->cairo, 0.016, 0.016);
     petals(canvas, 4, 0.5, -0.15);
     fill(canvas, (column + row) & 1 ? CREAM : PINK);
     cairo_new_path(canvas->cairo);
@@ -208,7 +208,7 @@ static void linked_ring(Canvas *canvas, int column, int row) {
 }
 
 static void draw_shippo(Canvas *canvas) {
-    ground(canvas, 0x4d2a6b);
+    ground(canvas, 0x5d3a8c);
     repeat(canvas, 0.125, 0.0625, linked_ring);
 }
 

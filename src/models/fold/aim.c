@@ -283,3 +283,30 @@ bool aim_find(const Paper *paper, const FoldRequest *request, Aim *aim, Error *e
 bool aim_holds(const Aim *aim, const Paper *paper, const PaperFace *face) {
     return face->plane == aim->plane && paper_depth(paper, face, aim->sheet) >= -paper->tolerance;
 }
+
+bool aim_place(const Paper *paper, Vec2 sheet, Vec3 *place, Error *error) {
+    Spot spot = {0};
+    const bool found = find_spot(paper, "point", sheet, &spot, error);
+    *place = spot.place;
+    return found;
+}
+
+bool aim_locate(const Paper *paper, Vec3 place, bool any_height, bool behind, Vec2 *sheet) {
+    const double radius = snap_radius(paper);
+    double best = -INFINITY;
+    for (const PaperFace *face = paper->faces.items; face < paper->faces.items + paper->faces.count; face++) {
+        const PaperVertex *const anchor = paper_start(paper, face->first);
+        Vec3 away = vec3_sub(place, anchor->place);
+        away.z -= any_height && fabs(face->normal.z) > 1e-6 ? vec3_dot(away, face->normal) / face->normal.z : 0;
+        const Vec2 point = {anchor->sheet.x + vec3_dot(away, face->across),
+                            anchor->sheet.y + vec3_dot(away, vec3_cross(face->normal, face->across))};
+        const double height =
+            (anchor->place.z + away.z + face->offset * face->normal.z * paper->tolerance) * (behind ? -1 : 1);
+        if (fabs(vec3_dot(away, face->normal)) <= radius && paper_depth(paper, face, point) >= -radius / 2 &&
+            height > best) {
+            best = height;
+            *sheet = point;
+        }
+    }
+    return best > -INFINITY;
+}

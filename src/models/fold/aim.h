@@ -20,3 +20,10 @@ bool aim_find(const Paper *paper, const FoldRequest *request, Aim *aim, Error *e
 
 // Whether a face lies in the picked plane and holds the pick.
 bool aim_holds(const Aim *aim, const Paper *paper, const PaperFace *face);
+
+// Where a point of the sheet is now, corrected in the same way.
+bool aim_place(const Paper *paper, Vec2 sheet, Vec3 *place, Error *error);
+
+// The reverse: the point of the sheet that is at a place or, if `any_height`, straight over or under it. Of several, it
+// is the one nearest to +Z or, if `behind`, to -Z. False when there is none.
+bool aim_locate(const Paper *paper, Vec3 place, bool any_height, bool behind, Vec2 *sheet);

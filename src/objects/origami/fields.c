@@ -26,9 +26,30 @@ static const Field ORIGAMI_FIELDS[] = {
 
 const FieldTable ORIGAMI_TABLE = {.size = sizeof(OrigamiSettings), .fields = ORIGAMI_FIELDS, .base = &PLACEMENT_TABLE};
 
+#define PLACE_FORM .name = "a place on the sheet", .type = FIELD_VEC2, .offset = offsetof(SheetPoint, place)
+#define NAME_FORM .name = "a point's name", .type = FIELD_TEXT, .offset = offsetof(SheetPoint, name)
+
+static const Field END_FORMS[] = {{PLACE_FORM}, {NAME_FORM}, {0}};
+static const Field END_ITEM = {.type = FIELD_EITHER, .forms = END_FORMS, .size = sizeof(SheetPoint)};
+
+static const Field MODEL_POINT_FIELDS[] = {
+    {FIELD(ModelPoint, between, FIELD_LIST), .item = &END_ITEM, .min = 2, .max = 2,
+     .help = "Two points; it lies on the straight line through their present positions."},
+    {FIELD(ModelPoint, part, FIELD_NUMBER), .initial = "0.5", .min = -100, .max = 100,
+     .help = "How far along that line: 0 at the first point and 1 at the second."},
+    {FIELD(ModelPoint, over, FIELD_VEC2),
+     .help = "Instead of between: it lies over this place of the sheet as it was before any step."},
+    {0},
+};
+static const FieldTable MODEL_POINT_TABLE = {.size = sizeof(ModelPoint), .fields = MODEL_POINT_FIELDS};
+
 static const Field POINT_FORMS[] = {
-    {.name = "a place on the sheet", .type = FIELD_VEC2, .offset = offsetof(SheetPoint, place)},
-    {.name = "a point's name", .type = FIELD_TEXT, .offset = offsetof(SheetPoint, name)},
+    {PLACE_FORM},
+    {NAME_FORM},
+    {.name = "a place on the model",
+     .type = FIELD_TABLE,
+     .offset = offsetof(SheetPoint, now),
+     .table = &MODEL_POINT_TABLE},
     {0},
 };
 
@@ -87,7 +108,7 @@ static const Field CURVE_FIELDS[] = {
 
 static const Field FLIP_FIELDS[] = {
     {FIELD(FoldFields, direction, FIELD_CHOICE), .choices = DIRECTIONS, .initial = "\"sideways\"",
-     .help = "About the object's Y axis, like a page, or about its X axis."},
+     .help = "Like a page or like a calendar, as seen with the object's first rotation."},
     {0},
 };
 

@@ -15,10 +15,19 @@ typedef struct OrigamiSettings {
     int frame;
 } OrigamiSettings;
 
-// A place on the unfolded sheet, or its name.
+// A point that is given by where it is on the model, as it lies before the step.
+typedef struct ModelPoint {
+    const Json *source; // NULL when this form is not used.
+    List between;       // Of SheetPoint, in their first two forms.
+    double part;
+    Vec2 over;
+} ModelPoint;
+
+// A place on the unfolded sheet, its name, or where it is now.
 typedef struct SheetPoint {
     Vec2 place;
     const char *name;
+    ModelPoint now;
 } SheetPoint;
 
 typedef struct LayerChoice {

@@ -1,63 +1,20 @@
 #include "objects/origami/script.h"
 
-#include "base/suggest.h"
 #include "objects/origami/fold_file.h"
+#include "objects/origami/points.h"
 
-#include <string.h>
-
-// As fractions of the sheet.
-static const struct {
-    const char *name;
-    Vec2 place;
-} LANDMARKS[] = {
-    {"bottom-left", {0, 0}}, {"bottom", {0.5, 0}}, {"bottom-right", {1, 0}}, {"left", {0, 0.5}}, {"centre", {0.5, 0.5}},
-    {"center", {0.5, 0.5}},  {"right", {1, 0.5}},  {"top-left", {0, 1}},     {"top", {0.5, 1}},  {"top-right", {1, 1}},
-};
-
-typedef struct Names {
-    Arena arena;
-    JsonIndex own;
-    Vec2 *places; // By their order in the file.
-    Vec2 size;
-} Names;
-
-static bool read_names(const Json *points, Names *names, Error *error) {
-    if (points && points->type != JSON_OBJECT) {
-        return json_fail(points, error, "expected an object such as {\"beak\": [1, 1]}, not %s",
-                         json_type_name(points->type));
-    }
-    names->own = json_index(&names->arena, points);
-    names->places = ARENA_NEW(&names->arena, Vec2, names->own.count);
-    for (size_t i = 0; points && i < points->count; i++) {
-        if (!field_read(&names->arena, &(Field){.type = FIELD_VEC2}, points->children[i], &names->places[i], error)) {
-            return false;
-        }
-    }
-    return true;
+// In the sheet's plane, and as upright or as level as the sheet's first rotation lets it be. Across a table, away from
+// the viewer counts as up.
+static Vec3 flip_axis(Quat rotation, FlipWay way) {
+    const Quat back = quat_inverse(rotation);
+    const Vec3 up = quat_rotate(back, (Vec3){0, 1, 0});
+    const Vec3 away = fabs(up.z) > 0.7 ? quat_rotate(back, (Vec3){0, 0, -1}) : up;
+    const Vec3 top = vec3_unit((Vec3){away.x, away.y, 0});
+    return way == FLIP_UPWARD ? (Vec3){-top.y, top.x, 0} : vec3_scale(top, -1);
 }
 
-// `written` is the point in the file, for messages.
-static bool resolve(const Names *names, SheetPoint point, const Json *written, Vec2 *place, Error *error) {
-    const Json *const own = point.name ? json_index_find(names->own, point.name, strlen(point.name)) : NULL;
-    if (!point.name || own) {
-        *place = own ? names->places[own->index] : point.place;
-        return true;
-    }
-    Suggestion suggestion = {.word = point.name};
-    for (size_t i = 0; i < COUNT_OF(LANDMARKS); i++) {
-        if (strcmp(point.name, LANDMARKS[i].name) == 0) {
-            *place = (Vec2){LANDMARKS[i].place.x * names->size.x, LANDMARKS[i].place.y * names->size.y};
-            return true;
-        }
-        suggestion_offer(&suggestion, LANDMARKS[i].name);
-    }
-    for (size_t i = 0; i < names->own.count; i++) {
-        suggestion_offer(&suggestion, names->own.members[i]->key);
-    }
-    return json_fail(written, error, "unknown point \"%.100s\"%s", point.name, suggestion_text(&suggestion));
-}
-
-static bool read_request(const Action *action, const Names *names, FoldRequest *request, Error *error) {
+static bool read_request(const Action *action, const Names *names, const Paper *paper, FoldRequest *request,
+                         Error *error) {
     const FoldFields *const fields = action->fields;
     const Json *const source = action->source;
     const Verb *const verb = action->verb;
@@ -74,30 +31,40 @@ static bool read_request(const Action *action, const Names *names, FoldRequest *
         .outside = fields->outside,
         .lift = fields->lift,
         .conical = json_get(source, "apex") != NULL,
-        .axis = fields->direction == FLIP_UPWARD ? (Vec3){-1, 0, 0} : (Vec3){0, -1, 0},
+
     };
     if (json_get(source, "pick") && request->by_line == (json_get(source, "to") != NULL)) {
         return json_fail(source, error, "%s needs %s", verb->name,
                          verb == &VERB_CURVE ? "\"to\"" : "either \"to\" or \"line\", and not both");
     }
-    for (size_t i = 0; i < fields->line.count; i++) {
-        const SheetPoint point = ((const SheetPoint *)fields->line.items)[i];
-        if (!resolve(names, point, json_get(source, "line"), &request->line[i], error)) {
+    const SheetPoint *const line = fields->line.items;
+    const struct {
+        const char *name;
+        const SheetPoint *point;
+        Vec2 *place;
+    } points[] = {{"pick", &fields->pick, &request->pick},
+                  {"to", &fields->to, &request->to},
+                  {"apex", &fields->apex, &request->apex},
+                  {"line", line, &request->line[0]},
+                  {"line", line ? line + 1 : NULL, &request->line[1]}};
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        const Json *const written = json_get(source, points[i].name);
+        if (written &&
+            !point_resolve(names, paper, points[i].point, written, request->mountain, points[i].place, error)) {
             return false;
         }
     }
-    return resolve(names, fields->pick, json_get(source, "pick"), &request->pick, error) &&
-           resolve(names, fields->to, json_get(source, "to"), &request->to, error) &&
-           resolve(names, fields->apex, json_get(source, "apex"), &request->apex, error);
+    return true;
 }
 
-static bool add_cue(Script *script, const Action *action, const Names *names, Error *error) {
+static bool add_cue(Script *script, const Action *action, const Names *names, Quat rotation, Error *error) {
     Sequence *const sequence = &script->sequence;
     const size_t first_step = sequence->steps.count;
     FoldRequest request;
-    if (!read_request(action, names, &request, error)) {
+    if (!read_request(action, names, sequence_paper(sequence, first_step), &request, error)) {
         return false;
     }
+    request.axis = flip_axis(rotation, ((const FoldFields *)action->fields)->direction);
     if (!sequence_add(sequence, &request, error) ||
         (action->verb == &VERB_CREASE && !sequence_add(sequence, &(FoldRequest){.action = FOLD_UNFOLD}, error))) {
         error_prefix(error, "step %zu (%s)", script->cues.count + 1, action->verb->name);
@@ -126,11 +93,12 @@ bool script_plan(Script *script, const ObjectDef *def, Inputs *inputs, Error *er
     const OrigamiSettings *const settings = def->settings;
     Names names = {0};
     bool planned =
-        load_sheet(def, inputs, &script->sequence.initial, error) && read_names(settings->points, &names, error);
-    names.size = script->sequence.initial.size;
+        load_sheet(def, inputs, &script->sequence.initial, error) && names_read(settings->points, &names, error);
+
     for (size_t i = 0; i < def->actions.count && planned; i++) {
         const Action *const action = &def->actions.items[i];
-        planned = action->verb == &VERB_SET || action->verb->moves || add_cue(script, action, &names, error);
+        planned = action->verb == &VERB_SET || action->verb->moves ||
+                  add_cue(script, action, &names, settings->placement.rotation, error);
     }
     arena_free(&names.arena);
     return planned;
