@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-enum { MOST_EXPECTED = 16, EXPECTED_PIXELS = 8 << 20, SPARE_PIXELS = 8 << 20 };
+enum { MOST_EXPECTED = 16, EXPECTED_PIXELS = 8 << 20, SPARE_PIXELS = 4 << 20 };
 
 // A page is held at one size at a time.
 typedef struct Slot {

@@ -40,8 +40,8 @@ static unsigned features_of(const Pass *pass, const DrawItem *item, const Surfac
            (taps == TAPS_MANY ? FEATURE(MANY_TAPS) : 0);
 }
 
-static void bind_image(const Pass *pass, GLuint unit, const Image *image, const Surface *surface, Taps taps,
-                       float *width, float *height) {
+static void bind_image(const Pass *pass, GLuint unit, Image *image, const Surface *surface, Taps taps, float *width,
+                       float *height) {
     textures_bind(&pass->renderer->textures, &pass->renderer->gl, unit, image, taps == TAPS_MANY, surface->repeat);
     *width = (float)image->width;
     *height = (float)image->height;

@@ -4,14 +4,15 @@
 static const size_t SPARE_BYTES = (size_t)24 << 20;
 enum { RECENT_PICTURES = 8 };
 
-static Texture *find_or_load(Textures *textures, const Gl *gl, const Image *image) {
+static Texture *find_or_load(Textures *textures, const Gl *gl, Image *image) {
     for (size_t i = 0; i < textures->loaded.count; i++) {
-        if (textures->loaded.items[i].image_id == image->id) {
+        if (textures->loaded.items[i].image == image) {
             gl->BindTexture(GL_TEXTURE_2D, textures->loaded.items[i].name);
             return &textures->loaded.items[i];
         }
     }
-    Texture texture = {.image_id = image->id, .bytes = (size_t)image->width * (size_t)image->height * sizeof(Rgba)};
+    Texture texture = {.image = image_retain(image),
+                       .bytes = (size_t)image->width * (size_t)image->height * sizeof(Rgba)};
     gl->GenTextures(1, &texture.name);
     gl->BindTexture(GL_TEXTURE_2D, texture.name);
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -26,7 +27,7 @@ void texture_set_sampling(const Gl *gl, bool mipmapped, bool repeat) {
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
 }
 
-void textures_bind(Textures *textures, const Gl *gl, GLuint unit, const Image *image, bool mipmapped, bool repeat) {
+void textures_bind(Textures *textures, const Gl *gl, GLuint unit, Image *image, bool mipmapped, bool repeat) {
     gl->ActiveTexture(GL_TEXTURE0 + unit);
     Texture *const texture = find_or_load(textures, gl, image);
     texture->last_use = textures->pictures;
@@ -37,8 +38,20 @@ void textures_bind(Textures *textures, const Gl *gl, GLuint unit, const Image *i
     texture_set_sampling(gl, mipmapped, repeat);
 }
 
+static void unload(Textures *textures, const Gl *gl, Texture *texture) {
+    gl->DeleteTextures(1, &texture->name);
+    image_release(texture->image);
+    *texture = textures->loaded.items[--textures->loaded.count];
+}
+
 void textures_trim(Textures *textures, const Gl *gl) {
     textures->pictures++;
+    // An image that nothing else holds will never be drawn again.
+    for (size_t i = textures->loaded.count; i-- > 0;) {
+        if (textures->loaded.items[i].image->holders == 1) {
+            unload(textures, gl, &textures->loaded.items[i]);
+        }
+    }
     for (;;) {
         size_t spare = 0;
         Texture *oldest = NULL;
@@ -52,11 +65,13 @@ void textures_trim(Textures *textures, const Gl *gl) {
         if (!oldest || spare <= SPARE_BYTES) {
             return;
         }
-        gl->DeleteTextures(1, &oldest->name);
-        *oldest = textures->loaded.items[--textures->loaded.count];
+        unload(textures, gl, oldest);
     }
 }
 
 void textures_free(Textures *textures) {
+    for (size_t i = 0; i < textures->loaded.count; i++) {
+        image_release(textures->loaded.items[i].image);
+    }
     free(textures->loaded.items);
 }

@@ -4,7 +4,8 @@
 #include "render/gl.h"
 
 typedef struct Texture {
-    uint64_t image_id, last_use;
+    Image *image;
+    uint64_t last_use;
     size_t bytes;
     GLuint name;
     bool has_mipmaps;
@@ -17,7 +18,7 @@ typedef struct Textures {
 } Textures;
 
 // Bilinear without `mipmapped`, which is llvmpipe's fastest sampler by far.
-void textures_bind(Textures *textures, const Gl *gl, GLuint unit, const Image *image, bool mipmapped, bool repeat);
+void textures_bind(Textures *textures, const Gl *gl, GLuint unit, Image *image, bool mipmapped, bool repeat);
 
 // Call after each picture.
 void textures_trim(Textures *textures, const Gl *gl);
