@@ -8,8 +8,6 @@ PACKAGES := libxxhash libcjson libpng libjpeg libwebp libwebpdemux libexif libis
 	libavcodec libavformat libavutil libswscale libswresample \
 	assimp pangocairo pangoft2 fontconfig poppler-glib librsvg-2.0
 
--include $(wildcard mk/packages-*.mk)
-
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wno-psabi
 # Contraction would make geometry depend on the instruction set. Neither -fno- flag changes a result; they let loops vectorise.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -pthread
@@ -32,11 +30,6 @@ DEFERRED ?= avcodec avformat avutil swscale swresample assimp poppler-glib rsvg-
 endif
 LIBRARY_PATHS := $(patsubst -L%,-B%,$(filter -L%,$(LIBRARIES)))
 STAND_INS := $(if $(DEFERRED),$(BUILD)/deferred.o)
-
-UPPER = $(shell echo $(1) | tr a-z A-Z)
-KINDS := $(call UPPER,$(patsubst src/objects/%/kind.c,%,$(filter src/objects/%/kind.c,$(SOURCES))))
-COMMANDS := $(call UPPER,$(patsubst src/cli/command_%.c,%,$(filter src/cli/command_%.c,$(SOURCES))))
-INCLUDES += '-DEACH_KIND(X)=$(foreach n,$(KINDS),X($(n)_KIND))' '-DEACH_COMMAND(X)=$(foreach n,$(COMMANDS),X($(n)_COMMAND))'
 
 .PHONY: all test test-unit test-cli tidy lint format sanitize sanitize-threads bench gallery install dist deb clean
 .SECONDARY:
@@ -74,9 +67,6 @@ $(BUILD)/embedded.o: scripts/embed $(EMBEDDED)
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(BUILD)/libfoldreel.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(shell pkg-config --libs cmocka)
 
-$(BUILD)/src/objects/kinds.o: $(wildcard src/objects/*/kind.c)
-$(BUILD)/src/cli/main.o: $(wildcard src/cli/command_*.c)
-
 # `make tidy FILES=...` runs the static analyser on some files alone.
 FILES ?= $(filter %.c,$(C_FILES))
 tidy:
@@ -113,9 +103,12 @@ gallery: $(BUILD)/foldreel
 	$< schema --markdown > docs/reference.md
 	for script in docs/pictures/*.sh; do FOLDREEL=$(abspath $<) sh -e $$script || exit; done
 
-install: $(BUILD)/foldreel
+$(BUILD)/foldreel.1: $(BUILD)/foldreel packaging/make-manual
+	packaging/make-manual $(abspath $<) > $@
+
+install: $(BUILD)/foldreel $(BUILD)/foldreel.1
 	install -D $< "$(DESTDIR)$(PREFIX)/bin/foldreel"
-	install -D -m 644 packaging/foldreel.1 "$(DESTDIR)$(PREFIX)/share/man/man1/foldreel.1"
+	install -D -m 644 $(BUILD)/foldreel.1 "$(DESTDIR)$(PREFIX)/share/man/man1/foldreel.1"
 	install -D -m 644 packaging/foldreel.bash "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/foldreel"
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/foldreel" README.md CHANGELOG.md LICENSE
 	cp -R --no-preserve=mode docs scenes "$(DESTDIR)$(PREFIX)/share/doc/foldreel"

@@ -31,7 +31,6 @@ typedef struct Command {
     const char *usage;   // What follows the name, such as "SCENE... [options]".
     const char *summary; // One line, for the list of commands.
     const char *details; // Whole lines for its own help, such as examples. May be NULL.
-    int rank;            // Lower comes first in the list: render is 10 and doctor is 90.
     size_t least_words;
     size_t most_words;                            // SIZE_MAX for any number.
     const Option *options[COMMAND_OPTION_GROUPS]; // Each ends with a zeroed option.

@@ -74,7 +74,6 @@ const Command BOOK_COMMAND = {
         "A short book is turned leaf by leaf. A long one is riffled after the first three, so the clip stays short.\n\n"
         "  foldreel book manual.pdf -o demo.webp --size 800x450\n"
         "  foldreel book slides.pdf --set objects.book.layout=single --set objects.book.range=1-5\n",
-    .rank = 20,
     .least_words = 1,
     .most_words = SIZE_MAX,
     .options = {FRONT_OPTIONS, RENDER_OPTION_GROUPS},

@@ -233,7 +233,6 @@ const Command CHECK_COMMAND = {
         "  foldreel check scenes --golden goldens --size 640x360 --update\n"
         "  foldreel check scenes --golden goldens --size 640x360 --report report\n"
         "  foldreel check --golden goldens --update --from report\n",
-    .rank = 50,
     .most_words = SIZE_MAX,
     .options = {OPTIONS, PICTURE_OPTIONS, SCENE_OPTIONS},
     .run = run,

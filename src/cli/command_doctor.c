@@ -106,6 +106,5 @@ const Command DOCTOR_COMMAND = {
     .usage = "",
     .summary = "Check Mesa, the libraries, the encoders and the font, and name any package that is missing",
     .details = "The status is 3 if something is missing. One of the two GL loaders is enough.\n",
-    .rank = 90,
     .run = run,
 };

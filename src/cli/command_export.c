@@ -49,7 +49,6 @@ const Command EXPORT_COMMAND = {
     .details = "  .obj   every object's triangles in world space, at full precision\n"
                "  .json  every object's position, rotation, geometry hash and figures\n"
                "  .fold  an origami sheet's creases and layers\n",
-    .rank = 50,
     .least_words = 1,
     .most_words = 1,
     .options = {OPTIONS, SCENE_OPTIONS},

@@ -16,7 +16,6 @@ const Command FLAG_COMMAND = {
     .summary = "Fly an image as a flag, in a seamless loop",
     .details = "  foldreel flag logo.png -o logo.webp --size 640x360\n"
                "  foldreel flag logo.png --set wind.velocity=[12,0,0] --print-scene > logo.json\n",
-    .rank = 21,
     .least_words = 1,
     .most_words = 1,
     .options = {FRONT_OPTIONS, RENDER_OPTION_GROUPS},

@@ -20,7 +20,6 @@ const Command JOIN_COMMAND = {
     .summary = "Put the MP4 parts of a sharded render together",
     .details = "The parts come from render --shard I/N, and may be given in any order. The picture is not encoded\n"
                "again. Missing, repeated and mismatched parts are refused.\n",
-    .rank = 55,
     .least_words = 1,
     .most_words = SIZE_MAX,
     .options = {OPTIONS},

@@ -21,7 +21,6 @@ const Command MORPH_COMMAND = {
     .details = "A mesh is a file, or a built-in shape's name.\n\n"
                "  foldreel morph cube teapot.stl sphere -o morph.mp4\n"
                "  foldreel morph a.obj b.obj --set objects.mesh.coloring=faces\n",
-    .rank = 22,
     .least_words = 2,
     .most_words = SIZE_MAX,
     .options = {FRONT_OPTIONS, RENDER_OPTION_GROUPS},

@@ -67,7 +67,6 @@ const Command NEW_COMMAND = {
     .usage = "NAME [options]",
     .summary = "Write a commented starter scene: book, cloth, flag, morph or origami",
     .details = "It never overwrites a file.\n\n  foldreel new origami && foldreel render origami.json\n",
-    .rank = 30,
     .least_words = 1,
     .most_words = 1,
     .options = {OPTIONS},

@@ -15,7 +15,6 @@ const Command RENDER_COMMAND = {
     .details = "OUT picks the format: .mp4, .gif, .webp, .webm, .y4m, - (Y4M on standard output), still.png (with\n"
                "--at), dir/{frame:4}.png, dir/, or .srt for the captions. With several scenes, OUT must contain\n"
                "{scene}.\n",
-    .rank = 10,
     .least_words = 1,
     .most_words = SIZE_MAX,
     .options = {RENDER_OPTION_GROUPS},

@@ -24,7 +24,6 @@ const Command SCHEMA_COMMAND = {
     .details =
         "  foldreel schema > foldreel.schema.json\n\n"
         "Then begin a scene with \"$schema\": \"./foldreel.schema.json\" to have its fields completed and checked.\n",
-    .rank = 80,
     .options = {OPTIONS},
     .run = run,
 };

@@ -122,7 +122,6 @@ const Command SHEET_COMMAND = {
     .summary = "Put chosen moments of a scene on one labelled contact sheet",
     .details = "By default it shows the scene's marks, or six moments if it has none. --size is each picture's size;\n"
                "without it, a larger scene is scaled down to the area of 480x270.\n",
-    .rank = 35,
     .least_words = 1,
     .most_words = 1,
     .options = {OPTIONS, PICTURE_OPTIONS, SCENE_OPTIONS},

@@ -39,7 +39,6 @@ const Command VALIDATE_COMMAND = {
     .usage = "SCENE... [options]",
     .summary = "Check scenes and the files that they name, without rendering",
     .details = "Prints each scene's size, length and marks, and goes on past a scene that has an error.\n",
-    .rank = 40,
     .least_words = 1,
     .most_words = SIZE_MAX,
     .options = {SCENE_OPTIONS},

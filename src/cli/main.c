@@ -9,23 +9,20 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DECLARE(command) extern const Command command;
-#define ADDRESS(command) &(command),
-EACH_COMMAND(DECLARE)
-static const Command *commands[] = {EACH_COMMAND(ADDRESS)};
+extern const Command RENDER_COMMAND, BOOK_COMMAND, FLAG_COMMAND, MORPH_COMMAND, NEW_COMMAND, SHEET_COMMAND,
+    VALIDATE_COMMAND, CHECK_COMMAND, EXPORT_COMMAND, JOIN_COMMAND, SCHEMA_COMMAND, DOCTOR_COMMAND;
 
-static int by_rank(const void *a, const void *b) {
-    const Command *const first = *(const Command *const *)a, *const second = *(const Command *const *)b;
-    return first->rank != second->rank ? first->rank - second->rank : strcmp(first->name, second->name);
-}
+// In the order of the help.
+static const Command *const COMMANDS[] = {&RENDER_COMMAND, &BOOK_COMMAND,  &FLAG_COMMAND,     &MORPH_COMMAND,
+                                          &NEW_COMMAND,    &SHEET_COMMAND, &VALIDATE_COMMAND, &CHECK_COMMAND,
+                                          &EXPORT_COMMAND, &JOIN_COMMAND,  &SCHEMA_COMMAND,   &DOCTOR_COMMAND};
 
 static void print_overview(FILE *stream) {
     fputs("foldreel renders books, origami, flags, cloth and morphs from a JSON timeline, with no display or GPU.\n\n"
           "Usage: foldreel COMMAND [arguments]\n\nCommands:\n",
           stream);
-    qsort((void *)commands, COUNT_OF(commands), sizeof commands[0], by_rank);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        fprintf(stream, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     fputs("\nTo begin:\n  foldreel new flag && foldreel render flag.json\n\n"
           "`foldreel COMMAND --help` gives a command's options, and `foldreel --version` the version.\n"
@@ -36,11 +33,11 @@ static void print_overview(FILE *stream) {
 
 static const Command *find_command(const char *name, Error *error) {
     Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0) {
-            return commands[i];
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0) {
+            return COMMANDS[i];
         }
-        suggestion_offer(&suggestion, commands[i]->name);
+        suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
     if (file_has_extension(name, ".json")) {
         error_set(error, STATUS_INPUT, "a command comes first; did you mean \"foldreel render %s\"?", name);

@@ -1,6 +1,7 @@
 #include "objects/object.h"
 
-// The Makefile defines EACH_KIND from the folders that hold a kind.c.
+#define EACH_KIND(X) X(BOOK_KIND) X(CLOTH_KIND) X(FLAG_KIND) X(MESH_KIND) X(ORIGAMI_KIND)
+
 #define DECLARE(kind) extern const ObjectKind kind;
 EACH_KIND(DECLARE)
 
