@@ -8,7 +8,7 @@ static const Field CAMERA_FIELDS[] = {
     {FIELD(Placement, rotation, FIELD_ROTATION), .initial = "[0, 0, 0]", .animated = true,
      .help = "When given, its orientation in place of looking at the target. It looks along its own -Z."},
     {FIELD(CameraSettings, fov, FIELD_NUMBER), .initial = "32", .min = 0.01, .max = 170, .animated = true,
-     .help = "The vertical field of view, in degrees. An automatic camera on books alone takes 16."},
+     .help = "The vertical field of view, in degrees. An automatic camera on books and flags alone takes 16."},
     {FIELD(CameraSettings, from, FIELD_VEC3),
      .help = "Without a position, the side to look from, such as [1, 1, 2]. By default, the objects' best side."},
     {FIELD(CameraSettings, margin, FIELD_NUMBER), .initial = "0.06", .min = -1, .max = 0.45,

@@ -67,5 +67,5 @@ bool book_draw(Object *object, const Moment *moment, DrawList *list, Error *erro
 // The cone and the finger, if the settings ask for them.
 void book_draw_guides(const BookView *view, DrawList *list);
 
-// Adds the outline of the cone that book_draw_guides would draw, in the block's axes.
+// Adds the outline of the cone that book_draw_guides would draw, as far as it is worth showing, in the block's axes.
 void book_add_cone_extent(const Block *block, const Curl *curl, Extent *extent);

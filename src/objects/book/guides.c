@@ -5,6 +5,9 @@ enum { RULINGS = 16, RINGS = 3, RING_POINTS = 64 };
 // A cone is drawn right to its apex when that is within this many widths of the page.
 static const double APEX_SHOWN = 1;
 
+// An automatic camera makes room for a cone up to this many widths round the book. A wide one would dwarf it.
+static const double CONE_ROOM = 0.36;
+
 // From the cone's narrow end to its wide one, as distances along a ruling from the circle through mid-spine.
 static Vec2 cone_span(const Block *block, const Curl *curl) {
     const double half = block->size.y / 2, way = curl->taper < 0 ? -1 : 1;
@@ -15,9 +18,11 @@ static Vec2 cone_span(const Block *block, const Curl *curl) {
 
 void book_add_cone_extent(const Block *block, const Curl *curl, Extent *extent) {
     const Vec2 span = cone_span(block, curl);
-    for (int i = 0; i < RULINGS && curl->curvature != 0; i++) {
-        extent_add(extent, curl_cone_point(curl, (double)i / RULINGS, span.x));
-        extent_add(extent, curl_cone_point(curl, (double)i / RULINGS, span.y));
+    const double width = block->size.x;
+    const Vec3 most = {(1 + CONE_ROOM) * width, block->size.y / 2 + CONE_ROOM * width, width};
+    for (int i = 0; i < 2 * RULINGS && curl->curvature != 0; i++) {
+        const Vec3 point = curl_cone_point(curl, (double)i / RULINGS, i < RULINGS ? span.x : span.y);
+        extent_add(extent, vec3_max(vec3_min(point, most), vec3_scale(most, -1)));
     }
 }
 

@@ -58,8 +58,9 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     outline.samples = MIN(outline.samples, OUTLINE_PATCHES_X / MAX(outline.patches_x, outline.patches_y));
     state->outline = flag_create(&outline);
     raise_pole(state, settings);
-    // From below, as flags are seen, the waves show in the hems and stripes.
-    object->viewpoint = vec3_unit((Vec3){0, -0.17, 1});
+    // From below, as flags are seen, the waves show in the hems and stripes. A long lens keeps the pole upright.
+    object->fov = 16;
+    object->viewpoint = vec3_unit((Vec3){0, -0.24, 1});
     return true;
 }
 
