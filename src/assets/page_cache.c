@@ -3,9 +3,14 @@
 #include "base/interrupt.h"
 #include "base/threads.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 enum { MOST_EXPECTED = 16, EXPECTED_PIXELS = 8 << 20, SPARE_PIXELS = 4 << 20 };
+
+// Several threads' heaps each keep the most that they ever held, which creeps up over a long book. They are trimmed
+// each time that this many pixels have been drawn.
+enum { PIXELS_PER_TRIM = 8 << 20 };
 
 // A page is held at one size at a time.
 typedef struct Slot {
@@ -25,6 +30,7 @@ struct PageCache {
     pthread_cond_t changed;
     PageRequest expected[MOST_EXPECTED];
     size_t expected_count, started_count, expected_pixels;
+    size_t drawn_pixels; // Since the last trim.
     pthread_t worker;
     bool has_worker, closing;
 };
@@ -92,6 +98,7 @@ static bool fill_slot(PageCache *cache, PageRequest request, Error *error) {
         pthread_mutex_lock(&cache->lock);
         slot->image = image;
         slot->drawing = false;
+        cache->drawn_pixels += pixel_count(request);
         pthread_cond_broadcast(&cache->changed);
     }
     return slot->image != NULL;
@@ -147,6 +154,10 @@ bool page_cache_fetch(PageCache *cache, const PageRequest *requests, size_t coun
         }
     }
     forget_surplus(cache);
+    if (cache->drawn_pixels > PIXELS_PER_TRIM) {
+        cache->drawn_pixels = 0;
+        malloc_trim(0);
+    }
     pthread_mutex_unlock(&cache->lock);
 
     threads_for_each(cache->missing.count, draw_missing, cache);
