@@ -13,7 +13,7 @@ enum { DEEPEST_SHOTS = 16 };
 typedef struct Loader {
     SceneRules rules;
     Inputs *inputs;
-    Inputs open_files; // The scene files that include the one being loaded.
+    const char *open_files[DEEPEST_SHOTS + 1]; // At each depth down to this one; NULL for a scene with no file.
     Cast *first;
     const Scene *outermost; // Its size and rate hold throughout.
     size_t shot_count, depth;
@@ -62,9 +62,21 @@ static bool load_views(const Loader *loader, Reel *reel, Recipe recipe, Backgrou
     return true;
 }
 
+static bool is_open(const Loader *loader, const char *path) {
+    Inputs open = {0};
+    for (size_t depth = 0; depth <= loader->depth; depth++) {
+        if (loader->open_files[depth]) {
+            inputs_add(&open, loader->open_files[depth]);
+        }
+    }
+    const bool found = inputs_include(&open, path);
+    inputs_free(&open);
+    return found;
+}
+
 static Reel *load_included(Loader *loader, const ShotFields *fields, Recipe recipe, Heritage heritage, Error *error) {
     const char *const path = fields->scene.resolved;
-    if (path && inputs_include(&loader->open_files, path)) {
+    if (path && is_open(loader, path)) {
         error_set(error, STATUS_INPUT, "the shots form a loop: \"%s\" includes itself", path);
         return NULL;
     }
@@ -72,15 +84,9 @@ static Reel *load_included(Loader *loader, const ShotFields *fields, Recipe reci
         error_set(error, STATUS_INPUT, "the limit is %d shots in all, nested %d deep", MOST_SHOTS, DEEPEST_SHOTS);
         return NULL;
     }
-    if (path) {
-        inputs_add(&loader->open_files, path);
-    }
-    loader->depth++;
+    loader->open_files[++loader->depth] = path;
     Reel *const reel = load(loader, recipe, heritage, error);
     loader->depth--;
-    if (path) {
-        free(loader->open_files.paths.items[--loader->open_files.paths.count]);
-    }
     return reel;
 }
 
@@ -231,12 +237,9 @@ static Reel *load(Loader *loader, Recipe recipe, Heritage heritage, Error *error
 Reel *reel_load(const Json *root, const Override *overrides, size_t override_count, Inputs *inputs, Cast *first,
                 Error *error) {
     Loader loader = {.rules = clip_rules(), .inputs = inputs, .first = first};
-    if (root->place.file) {
-        inputs_add(&loader.open_files, root->place.file);
-    }
+    loader.open_files[0] = root->place.file;
     Reel *const reel =
         load(&loader, (Recipe){root, overrides, override_count}, (Heritage){.background = BACKGROUND_DEFAULT}, error);
-    inputs_free(&loader.open_files);
     return reel;
 }
 
