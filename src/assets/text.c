@@ -37,7 +37,8 @@ static bool check_glyphs(PangoLayout *layout, const TextStyle *style, Error *err
         shown[g_unichar_to_utf8(missing, shown)] = 0;
     }
     return !missing ||
-           error_input(error, "no glyph for \"%s\" (U+%04X) in %s%sDejaVu Sans; name a font file that has it in \"font\"",
+           error_input(error,
+                       "no glyph for \"%s\" (U+%04X) in %s%sDejaVu Sans; name a font file that has it in \"font\"",
                        shown, missing, style->font ? style->font : "", style->font ? " or " : "");
 }
 
@@ -82,11 +83,13 @@ static PangoLayout *lay_out(const char *text, const TextStyle *style, Error *err
     return layout;
 }
 
-bool text_measure(const char *text, const TextStyle *style, double *width, double *height, Error *error) {
+static bool measure(const char *text, const TextStyle *style, PangoWrapMode wrap, double *width, double *height,
+                    Error *error) {
     fonts_lock();
     PangoLayout *const layout = lay_out(text, style, error);
     if (layout) {
         PangoRectangle block;
+        pango_layout_set_wrap(layout, wrap);
         pango_layout_get_extents(layout, NULL, &block);
         *width = block.width * style->size / (LAYOUT_EM * PANGO_SCALE);
         *height = block.height * style->size / (LAYOUT_EM * PANGO_SCALE);
@@ -94,6 +97,10 @@ bool text_measure(const char *text, const TextStyle *style, double *width, doubl
     }
     fonts_unlock();
     return layout != NULL;
+}
+
+bool text_measure(const char *text, const TextStyle *style, double *width, double *height, Error *error) {
+    return measure(text, style, PANGO_WRAP_WORD_CHAR, width, height, error);
 }
 
 // Outlines are filled because Cairo would move each cached glyph to a whole pixel.
@@ -135,18 +142,10 @@ bool text_fit(const char *text, TextStyle *style, double room, double *width, do
     return false;
 }
 
-// Makes the style small enough that no word is broken, but no smaller than a quarter.
-static bool keep_words_whole(const char *text, TextStyle *style, Error *error) {
-    char *const words = memory_format("%s", text);
-    g_strdelimit(words, " ", '\n');
-    TextStyle unwrapped = *style;
-    unwrapped.wrap = 0;
+bool text_word_scale(const char *text, const TextStyle *style, double *scale, Error *error) {
     double widest = 0, height = 0;
-    const bool measured = text_measure(words, &unwrapped, &widest, &height, error);
-    free(words);
-    if (widest > style->wrap) {
-        style->size *= MAX(0.99 * style->wrap / widest, 0.25);
-    }
+    const bool measured = measure(text, style, PANGO_WRAP_WORD, &widest, &height, error);
+    *scale = style->wrap > 0 && widest > style->wrap * (1 + 1e-4) ? 0.99 * style->wrap / widest : 1;
     return measured;
 }
 
@@ -154,9 +153,10 @@ Image *text_card(int width, int height, Color paper, const char *text, const Tex
     const double margin = 0.08 * MIN(width, height);
     TextStyle fitted = *style;
     fitted.wrap = width - 2 * margin;
-    double block_width = 0, block_height = 0;
-    if (!keep_words_whole(text, &fitted, error) ||
-        !text_fit(text, &fitted, height - 2 * margin, &block_width, &block_height, error)) {
+    double block_width = 0, block_height = 0, scale = 1;
+    const bool measured = text_word_scale(text, &fitted, &scale, error);
+    fitted.size *= MAX(scale, 0.25);
+    if (!measured || !text_fit(text, &fitted, height - 2 * margin, &block_width, &block_height, error)) {
         return NULL;
     }
     Image *const card = image_create(width, height);

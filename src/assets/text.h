@@ -24,6 +24,9 @@ typedef struct TextStyle {
 // The size of the block, in pixels: its widest line, and all its lines. Line breaks are the same at every scale.
 bool text_measure(const char *text, const TextStyle *style, double *width, double *height, Error *error);
 
+// The factor, at most 1, by which `style->size` must be multiplied for no word to be broken.
+bool text_word_scale(const char *text, const TextStyle *style, double *scale, Error *error);
+
 // Measures the block after making `style->size` smaller, if need be, until it is at most `room` pixels high.
 bool text_fit(const char *text, TextStyle *style, double room, double *width, double *height, Error *error);
 

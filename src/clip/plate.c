@@ -37,9 +37,15 @@ static Image *create_backing(int width, int height, Color color, double wanted_r
     return image;
 }
 
+// Smaller letters read better than a broken word, up to a point.
 static bool fit(Block *block, double room, Error *error) {
-    return !block->text || !block->text[0] ||
-           text_fit(block->text, &block->style, room, &block->width, &block->height, error);
+    if (!block->text || !block->text[0]) {
+        return true;
+    }
+    double scale = 1;
+    const bool measured = text_word_scale(block->text, &block->style, &scale, error);
+    block->style.size *= scale >= 0.4 ? scale : 1;
+    return measured && text_fit(block->text, &block->style, room, &block->width, &block->height, error);
 }
 
 static bool draw(Image *plate, const Block *block, double padding, double y, Error *error) {
