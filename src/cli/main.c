@@ -93,7 +93,16 @@ static void library_missing(const Error *error) {
     _exit(STATUS_ENVIRONMENT);
 }
 
+// Pango and librsvg read these without being asked, and would choose other letter shapes or other text.
+static void forget_language(void) {
+    static const char *const NAMES[] = {"LANGUAGE", "PANGO_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        unsetenv(NAMES[i]);
+    }
+}
+
 int main(int count, char **words) {
+    forget_language();
     memory_on_exhaustion(out_of_memory);
     deferred_on_failure(library_missing);
     interrupt_watch();

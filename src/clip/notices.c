@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { MOST_AT_ONCE = 256 };
+
 // Sizes are in frame heights.
 static const double CARD_TITLE_SIZE = 0.085, TITLE_SIZE = 0.055, LABEL_SIZE = 0.046;
 
@@ -132,7 +134,9 @@ static void add_headings(Reel *reel, const Cast *cast, Lettering lettering) {
     }
 }
 
-static void add_actions(Reel *reel, const Scene *scene, size_t view) {
+// Those that span several panels, or else the rest.
+static void add_actions(Reel *reel, size_t view, bool spanning) {
+    const Scene *const scene = reel->views.count ? reel->views.items[view].scene : reel->scene;
     for (size_t i = 0; i < scene->actions.count; i++) {
         const Action *const action = &scene->actions.items[i];
         Notice notice = {.start = pace_played_time(&reel->pace, action->start),
@@ -147,7 +151,7 @@ static void add_actions(Reel *reel, const Scene *scene, size_t view) {
         } else {
             continue;
         }
-        if (view == 0 || !(notice.overlay || notice.caption.across)) {
+        if (spanning == (reel->views.count > 1 && (notice.overlay || notice.caption.across))) {
             ARRAY_PUSH(reel->notices, notice);
         }
     }
@@ -165,6 +169,31 @@ static void add_holds(Reel *reel) {
             ARRAY_PUSH(reel->notices, notice);
         }
     }
+}
+
+static int rising(const void *a, const void *b) {
+    return (*(const Ticks *)a > *(const Ticks *)b) - (*(const Ticks *)a < *(const Ticks *)b);
+}
+
+// With starts and ends each in order, too many show when one starts before that many earlier have ended.
+static bool check_crowding(const Reel *reel, Error *error) {
+    const size_t count = reel->notices.count;
+    Ticks *const starts = NEW_ARRAY(Ticks, 2 * count + 1), *const ends = starts + count;
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = reel->notices.items[i].start;
+        ends[i] = reel->notices.items[i].end;
+    }
+    qsort(starts, count, sizeof(Ticks), rising);
+    qsort(ends, count, sizeof(Ticks), rising);
+    bool spacious = true;
+    for (size_t i = MOST_AT_ONCE; spacious && i < count; i++) {
+        spacious = ends[i - MOST_AT_ONCE] <= starts[i] ||
+                   json_fail(json_nearest(reel->scene->source, "timeline"), error,
+                             "more than the limit of %d captions and overlays show at %g s", MOST_AT_ONCE,
+                             ticks_seconds(starts[i]));
+    }
+    free(starts);
+    return spacious;
 }
 
 // Makes its picture once, as small as can be.
@@ -204,9 +233,13 @@ bool notices_gather(Reel *reel, const Cast *cast, Lettering lettering, Inputs *i
     }
     add_headings(reel, cast, lettering);
     for (size_t i = 0; i < MAX(reel->views.count, 1); i++) {
-        add_actions(reel, reel->views.count ? reel->views.items[i].scene : reel->scene, i);
+        add_actions(reel, i, false);
     }
+    add_actions(reel, 0, true); // Last, so that they are stacked clear of every panel's own.
     add_holds(reel);
+    if (!check_crowding(reel, error)) {
+        return false;
+    }
     for (size_t i = 0; i < reel->notices.count; i++) {
         Notice *const notice = &reel->notices.items[i];
         notice->hidden = lettering.hides_captions && notice->kind == NOTICE_CAPTION;

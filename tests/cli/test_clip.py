@@ -8,7 +8,11 @@ from PIL import Image
 
 RED, GREEN, BLUE = [255, 0, 0, 255], [0, 128, 0, 255], [0, 0, 255, 255]
 CUBE = {"m": {"type": "mesh", "shape": "cube"}}
-SLIDE = {"objects": CUBE, "timeline": [{"do": "move", "position": [4, 0, 0], "for": 4, "ease": "linear"}], "duration": 4}
+SLIDE = {
+    "objects": CUBE,
+    "timeline": [{"do": "move", "position": [4, 0, 0], "for": 4, "ease": "linear"}],
+    "duration": 4,
+}
 
 
 def frames(foldreel, scene, *arguments, folder="f"):
@@ -90,6 +94,7 @@ def test_shot_boundaries_round_the_cumulative_time(foldreel):
         ({"shots": [{}], "objects": CUBE}, "move them into a shot"),
         ({"views": [{"set": {"wrie": 1}}], "vars": {"wire": 0}}, 'did you mean "wire"'),
         ({"holds": [{"at": "middle"}]}, 'no mark "middle"'),
+        ({"timeline": [{"do": "caption", "text": "a"}] * 257}, "limit of 256"),
         ({"holds": [{"at": 9}]}, "outside the scene"),
         ({"slow_motion": [{"to": 2}, {"from": 1}]}, "overlaps"),
         ({"duration": 100, "slow_motion": [{"speed": 0.001}]}, "24 hours"),
@@ -101,7 +106,10 @@ def test_a_wrong_clip_is_refused_with_its_place(foldreel, scene, cause):
 
 
 def transition(foldreel, kind, first, second="blue"):
-    shots = [{"duration": 0.05, **first}, {"background": second, "duration": 1.05, "transition": {"type": kind, "for": 1}}]
+    shots = [
+        {"duration": 0.05, **first},
+        {"background": second, "duration": 1.05, "transition": {"type": kind, "for": 1}},
+    ]
     return frames(foldreel, {"size": [160, 90], "fps": 20, "shots": shots})
 
 
@@ -232,6 +240,8 @@ def test_a_sheet_refuses_what_it_cannot_do(foldreel, tmp_path):
 
 def test_the_bundled_report_has_its_figures(foldreel):
     report = foldreel.root / "scenes/report.json"
-    pixels = foldreel.still(report, "--size", "640x360", "--set", "background=transparent", "--set", "captions=false", at="halfway")
+    pixels = foldreel.still(
+        report, "--size", "640x360", "--set", "background=transparent", "--set", "captions=false", at="halfway"
+    )
     assert pixels[-30:, :, 3].max() == 0
     assert all((panel[90:, :, 3] == 255).sum() > 1000 for panel in np.array_split(pixels, 3, axis=1))

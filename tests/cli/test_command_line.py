@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 TINY = {"size": [16, 16], "background": "red", "duration": 0.2}
-ENDLESS = {"size": [64, 36], "duration": 80000, "objects": {"f": {"type": "flag"}}}
+ENDLESS = {"size": [64, 36], "duration": 20000, "objects": {"m": {"type": "mesh", "shape": "cube"}}}
 
 
 def probe(path):
@@ -121,7 +121,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(foldreel):
         while b"left\x1b[K\r" not in shown:
             shown += os.read(ours, 1000)
     os.close(ours)
-    assert re.search(rb"scene \[\.+\] +0% \d+/2400000, \d+:\d\d left", shown) and b"\n" not in shown
+    assert re.search(rb"scene \[\.+\] +0% \d+/600000, \d+:\d\d left", shown) and b"\n" not in shown
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -175,8 +175,9 @@ def test_doctor_names_the_package_of_each_broken_library(foldreel, tmp_path):
         (tmp_path / library).touch()
     report = foldreel.run("doctor", env={"LD_LIBRARY_PATH": str(tmp_path)}, status=3).stdout
     assert "libosmesa6" in report and "libegl1" in report
-    for library in libraries:
-        package = re.search(rf"MISSING +{re.escape(library)} +install (\S+)", report)[1]
-        if os.path.exists("/var/lib/dpkg"):
-            owners = subprocess.run(["dpkg", "-S", f"*/{library}"], capture_output=True, text=True).stdout
-            assert re.search(rf"^{re.escape(package)}(t64)?:", owners, re.M)
+    if libraries and os.path.exists("/var/lib/dpkg"):
+        query = ["dpkg", "-S", *(f"*/{library}" for library in libraries)]
+        owners = subprocess.run(query, capture_output=True, text=True).stdout
+        for library in libraries:
+            package = re.search(rf"MISSING +{re.escape(library)} +install (\S+)", report)[1]
+            assert re.search(rf"^{re.escape(package)}(t64)?:.*/{re.escape(library)}$", owners, re.M)

@@ -118,6 +118,14 @@ def test_a_caption_shows_for_its_own_frames_and_fades(foldreel):
     assert light[1] / light[0].max() == pytest.approx([0, 0, 0, 0.5, 1, 1, 1, 0.5, 0, 0], abs=0.03)
 
 
+def test_a_caption_across_the_views_stands_clear_of_their_own(foldreel):
+    scene = {**card("own", color="red"), "views": [{}, {}, {}]}
+    scene["timeline"].insert(0, {"do": "caption", "text": "across", "across": True, "color": "blue"})
+    pixels = foldreel.still(scene)
+    own = [bounds(panel)[1] for panel in np.array_split(ink(pixels), 3, axis=1)]
+    assert bounds(pixels[..., 2] > 127)[3] < own[0] == own[1] == own[2]
+
+
 def morphing(text):
     scene = card(text)
     scene.update(objects={"m": {"type": "mesh", "shape": "cube"}}, title=text, subtitle=text, views=[{"label": text}])
@@ -194,7 +202,9 @@ def test_an_svg_reads_no_other_file_and_opens_no_address(foldreel, tmp_path):
             body += f'<image href="{base}red.png" width="80" height="40"/><use href="{base}red.svg#r"/>'
             body += f'<style>@import url("{base}red.css");</style><text y="30" fill="red">'
             body += f'<xi:include href="{base}words.txt" parse="text"><xi:fallback/></xi:include></text>'
-        body += f'<image href="data:image/png;base64,{base64.b64encode(green.getvalue()).decode()}" width="9" height="9"/>'
+        body += (
+            f'<image href="data:image/png;base64,{base64.b64encode(green.getvalue()).decode()}" width="9" height="9"/>'
+        )
         (tmp_path / "links.svg").write_text(svg(body))
         pixels = foldreel.still(overlaid("links.svg"))
         with pytest.raises(BlockingIOError):
