@@ -81,12 +81,12 @@ void progress_update(Progress *progress, int64_t frames_done) {
     }
 }
 
-void progress_end(const Progress *progress, bool succeeded) {
+void progress_end(const Progress *progress, const char *written) {
     if (progress->name && progress->bar) {
         fputs("\r\033[K", stderr);
     }
-    if (progress->name && succeeded) {
-        fprintf(stderr, "%s: %lld frame%s in %.1f s\n", progress->name, (long long)progress->total,
-                progress->total == 1 ? "" : "s", now() - progress->began);
+    if (progress->name && written) {
+        fprintf(stderr, "%s: %lld frame%s in %.1f s; wrote %s\n", progress->name, (long long)progress->total,
+                progress->total == 1 ? "" : "s", now() - progress->began, written);
     }
 }

@@ -19,5 +19,5 @@ Progress progress_begin(const Arguments *arguments, const char *name, int64_t to
 // Cheap enough to call for every frame.
 void progress_update(Progress *progress, int64_t frames_done);
 
-// Wipes the bar, so call it before printing an error. After a success it sums the work up in one line.
-void progress_end(const Progress *progress, bool succeeded);
+// Wipes the bar, so call it before printing an error. `written` names the outputs, or is NULL after a failure.
+void progress_end(const Progress *progress, const char *written);

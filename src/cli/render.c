@@ -33,6 +33,7 @@ typedef struct Job {
     Selection selection;
     ARRAY(Sink *) sinks;
     ARRAY(Aside) subtitles;
+    const char *names; // Of all the outputs.
     Progress progress;
 } Job;
 
@@ -95,6 +96,7 @@ static bool open_sinks(const Batch *batch, Job *job, size_t scene, Error *error)
     }
     for (size_t i = 0; i < batch->output_count; i++) {
         def.path = batch_output(batch, &job->opened.arena, scene, i);
+        job->names = i ? arena_format(&job->opened.arena, "%s, %s", job->names, def.path) : def.path;
         if (!open_output(job, &def, error)) {
             return false;
         }
@@ -160,7 +162,7 @@ static bool render_scene(Batch *batch, size_t scene, Error *error) {
         done = done && aside_commit(&job.subtitles.items[i], error);
         aside_discard(&job.subtitles.items[i]);
     }
-    progress_end(&job.progress, done);
+    progress_end(&job.progress, done ? job.names : NULL);
     free(job.subtitles.items);
     free((void *)job.sinks.items);
     selection_free(&job.selection);

@@ -42,7 +42,7 @@ static Grid lay_out(const Sheet *sheet, const ClipInfo *info) {
                   .columns = columns,
                   .rows = (count + columns - 1) / columns,
                   .gap = (int)ceil(0.02 * side),
-                  .label_height = sheet->labels ? (int)MAX(lround(0.075 * side), 18) : 0};
+                  .label_height = sheet->labels ? (int)MAX(lround(0.075 * side), 24) : 0};
 }
 
 static int left_of(const Grid *grid, int column) {

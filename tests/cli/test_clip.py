@@ -210,7 +210,7 @@ def test_a_sheet_holds_the_stills_in_the_order_given(foldreel):
     places = [(top, left), (top, 2 * left + 160), ((len(sheet) + top) // 2, left)]
     label_widths = []
     for (y, x), at in zip(places, (4, 0, 2)):
-        picture, label = np.split(sheet[y:, x:][:108, :160], [90])
+        picture, label = np.split(sheet[y:, x:][:114, :160], [90])
         assert np.array_equal(picture, foldreel.still(scene, at=at))
         label_widths.append((label[..., 0] < 200).any(axis=0).sum())
     assert label_widths[2] > 3 * label_widths[0] > 0

@@ -108,7 +108,7 @@ def test_odd_paths_work_from_another_folder(foldreel, tmp_path):
 
 def test_a_log_gets_a_few_plain_lines_and_quiet_gets_none(foldreel):
     result = foldreel.run("render", foldreel.scene({**TINY, "duration": 60}), "-o", "a.y4m")
-    assert re.fullmatch(r"(scene: +\d+% [ -~]+\n){0,5}scene: 1800 frames in [\d.]+ s\n", result.stderr)
+    assert re.fullmatch(r"(scene: +\d+% [ -~]+\n){0,5}scene: 1800 frames in [\d.]+ s; wrote a.y4m\n", result.stderr)
     quiet = foldreel.run("render", foldreel.scene(TINY), "-q")
     assert result.stdout == quiet.stdout == quiet.stderr == ""
 

@@ -38,7 +38,7 @@ def cropped(mask):
 
 @pytest.mark.parametrize("text", ["Nguyễn, θ = 90° <b>&", "<i>a</i> &amp; {x.y} %s \\n", "Привет, κόσμε"])
 def test_text_is_drawn_as_typed(foldreel, text):
-    ours = cropped(ink(foldreel.still(card(text, (1600, 400), size=0.25))))
+    ours = cropped(ink(foldreel.still(card(text, (1800, 400), size=0.25))))
     page = Image.new("L", (1800, 300))
     ImageDraw.Draw(page).text((20, 50), text, fill=255, font=ImageFont.truetype(f"{FONTS}/DejaVuSans.ttf", 100))
     theirs = cropped(np.asarray(page) > 127)
