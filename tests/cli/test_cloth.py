@@ -156,7 +156,7 @@ def test_the_automatic_camera_keeps_it_in_view(foldreel, description):
 
 
 def test_the_strain_overlay_is_redder_where_cloth_is_stretched(foldreel):
-    # Under the rail, the threads down carry 0.15 * 9.81 / 150, which is 1%, the diagonals half that, and those across none.
+    # Under the rail, threads down stretch by 0.15 * 9.81 / 150, or 1%, diagonals by half that, and the rest by none.
     description = scene(grid=24, pin="top", fabric={"stretch": 150, "damping": 1}, strain=True, preroll=2)
     options = "--size", "160x90", "--set", "objects.c.strain_range=0.004"
     picture = foldreel.still({**description, "background": "transparent"}, *options).astype(int)

@@ -25,23 +25,27 @@ typedef struct Between {
     float fraction;
 } Between;
 
-static Between between(int index, int particles, int samples) {
-    const float place = (float)(index * (samples - 1)) / (float)(particles - 1);
+// `place` counts samples.
+INLINE Between between(float place, int samples) {
     const int sample = MIN((int)place, samples - 2);
     return (Between){sample, place - (float)sample};
 }
 
-static Vec3f mix(Vec3f a, Vec3f b, float fraction) {
+INLINE Vec3f mix(Vec3f a, Vec3f b, float fraction) {
     return vec3f_add_scaled(a, vec3f_sub(b, a), fraction);
 }
 
 // Goes by the contacts of the last step. It borrows `push`, which the next step fills afresh.
 static void find_exposure(Cloth *cloth) {
-    float *const target = cloth->push.x;
-    const Touches *const touches = &cloth->touches[0];
-    for (int slot = 0; slot < cloth->slots; slot++) {
-        const Vec3f normal = touches->any ? vectors_get(touches->normal, slot) : (Vec3f){0, 0, 0};
-        target[slot] = 1 - (1 - SHELTERED) * vec3f_dot(normal, normal);
+    float *const target = cloth->push.x, *const exposure = cloth->exposure;
+    const Vectors normals = cloth->touches[0].normal;
+    const int slots = cloth->slots, touched = cloth->touches[0].any ? slots : 0;
+#pragma omp simd
+    for (int slot = 0; slot < slots; slot++) {
+        target[slot] = 1;
+    }
+    for (int slot = 0; slot < touched; slot++) {
+        target[slot] -= (1 - SHELTERED) * vec3f_dot(vectors_get(normals, slot), vectors_get(normals, slot));
     }
     for (size_t run = 0, i = 0; run < cloth->runs.count; run++) {
         for (; i < cloth->runs.items[run].end; i++) {
@@ -49,9 +53,21 @@ static void find_exposure(Cloth *cloth) {
             target[pair.own] = target[cloth->runs.items[run].other == cloth ? pair.other : pair.own] = SHELTERED;
         }
     }
-    for (int slot = 0; slot < cloth->slots; slot++) {
-        cloth->exposure[slot] += SHELTER_RATE * (target[slot] - cloth->exposure[slot]);
+#pragma omp simd
+    for (int slot = 0; slot < slots; slot++) {
+        exposure[slot] += SHELTER_RATE * (target[slot] - exposure[slot]);
         target[slot] = 0;
+    }
+}
+
+static void blow_row(const Cloth *cloth, int row, const Vec3f *line, int samples) {
+    const float spacing = (float)(samples - 1) / (float)(cloth->columns - 1);
+    const int32_t firsts[] = {sheet_slot(cloth, 0, row), sheet_slot(cloth, 1, row)};
+    for (int column = 0; column < cloth->columns; column++) {
+        const Between sideways = between((float)column * spacing, samples);
+        const Vec3f velocity = mix(line[sideways.sample], line[sideways.sample + 1], sideways.fraction);
+        const int32_t slot = firsts[column % 2] + column / 2;
+        vectors_set(cloth->wind, slot, vec3f_scale(velocity, cloth->exposure[slot]));
     }
 }
 
@@ -72,18 +88,13 @@ void cloth_blow(Cloth *cloth, Vec3 (*velocity_at)(const void *context, Vec3 plac
         return;
     }
     find_exposure(cloth);
-    for (int column = 0; column < cloth->columns; column++) {
-        const Between sideways = between(column, cloth->columns, across);
+    for (int row = 0; row < cloth->rows; row++) {
+        const Between upward = between((float)(row * (up - 1)) / (float)(cloth->rows - 1), up);
         Vec3f line[LATTICE] = {0};
-        for (int i = 0; i < up; i++) {
-            line[i] = mix(samples[sideways.sample][i], samples[sideways.sample + 1][i], sideways.fraction);
+        for (int i = 0; i < across; i++) {
+            line[i] = mix(samples[i][upward.sample], samples[i][upward.sample + 1], upward.fraction);
         }
-        for (int row = 0; row < cloth->rows; row++) {
-            const Between upward = between(row, cloth->rows, up);
-            const Vec3f velocity = mix(line[upward.sample], line[upward.sample + 1], upward.fraction);
-            const int32_t slot = sheet_slot(cloth, column, row);
-            vectors_set(cloth->wind, slot, vec3f_scale(velocity, cloth->exposure[slot]));
-        }
+        blow_row(cloth, row, line, across);
     }
 }
 

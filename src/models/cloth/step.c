@@ -78,9 +78,9 @@ static void move_freely(Cloth *cloth, const ClothStep *step, int substep, double
 }
 
 // Bending is slow enough to be applied in a lump every few substeps, but lumps would make cloth creep over what it
-// rests on.
+// rests on. In wind, cloth does not rest on cloth.
 static int bending_interval(const Cloth *cloth) {
-    int interval = cloth->touches[0].any || cloth->runs.count > 0 ? 1 : SUBSTEPS_PER_ROUND;
+    int interval = cloth->touches[0].any || (cloth->runs.count > 0 && !cloth->windy) ? 1 : SUBSTEPS_PER_ROUND;
     while (interval > 1 && interval * cloth->substep > cloth->bending_substep) {
         interval /= 2;
     }
