@@ -109,7 +109,7 @@ typedef struct Outcome {
 
 static bool do_task(const Round *round, size_t scene, Error *error) {
     Batch *const batch = round->batch;
-    if (!batch->crew) {
+    if (!batch->crew) { // A survey that ran in this process leaves it with no workers, as it may have threads.
         batch->crew = crew_create((CrewDef){batch->sources, &batch->options, batch->gl, round->crew_size});
     }
     return round->task(batch, scene, error);
@@ -186,7 +186,7 @@ static void share_out(Round *round, Error *error) {
 }
 
 static void run_round(Round round, Error *error) {
-    if (round.size > 1 && !round.batch->crew) {
+    if (round.size > 1) {
         share_out(&round, error);
     }
     // With no workers, or none that the system would start, this process does the work.

@@ -15,7 +15,7 @@ typedef struct Batch {
     int workers; // The most processes that may draw; 0 to choose from the cores and the memory.
 
     // The rest starts zeroed, and is the batch's own.
-    Inputs inputs; // Of every scene opened so far, in any process, also those that failed.
+    Inputs inputs; // Of the scenes opened so far, also those that failed.
     Crew *crew;    // This process's.
     bool shared;   // Other processes are rendering scenes, and printing, at the same time.
 } Batch;
@@ -24,7 +24,7 @@ typedef struct Batch {
 typedef bool SceneTask(Batch *batch, size_t scene, Error *error);
 
 // Refuses outputs that collide, and then does the task for each scene, printing failures and going on past them. Before
-// any task, `inputs` holds all that an output could replace. It forks, so the first call comes before any thread.
+// any task, `inputs` holds all that an output could replace. It forks, so call it before any thread is started.
 bool batch_run(Batch *batch, SceneTask *task, Error *error);
 
 // For a task: open_clip, which also adds to the batch's inputs.

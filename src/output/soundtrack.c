@@ -62,7 +62,9 @@ static bool encode_pending(Soundtrack *track, int count, Error *error) {
     frame->format = track->encoder->sample_fmt;
     frame->ch_layout = track->encoder->ch_layout; // Mono and stereo own no memory.
     frame->nb_samples = count;
-    frame->pts = track->length - count;
+    // Before FFmpeg 6, WebM's muxer takes the encoder's lead-in for sound, and makes the picture that much late.
+    const bool shifted = LIBAVFORMAT_VERSION_MAJOR < 60 && track->encoder->codec_id == AV_CODEC_ID_OPUS;
+    frame->pts = track->length - count + (shifted ? track->encoder->initial_padding : 0);
     libav_allocated(av_frame_get_buffer(frame, 0) < 0 ? NULL : frame);
     const uint8_t *from = (const uint8_t *)track->pending;
     const bool done =
