@@ -163,7 +163,11 @@ static void add_loose(const Forecast *forecast, Ticks since) {
         }
         const Vec3 landed =
             vec3_add(vec3_add_scaled(vec3_lerp(centre, points[sample], spread), forecast->down, drop), drift);
-        extent_add(forecast->extent, (Vec3){landed.x, perch > -INFINITY ? rest : landed.y, landed.z});
+        // An upright sheet topples to either side.
+        for (int side = -1; side <= 1; side += 2) {
+            const Vec3 heap = vec3_add_scaled(landed, facing(points), side * 0.4 * box_size(box).y);
+            extent_add(forecast->extent, perch > -INFINITY ? (Vec3){heap.x, rest, heap.z} : landed);
+        }
     }
     if (perch > -INFINITY) {
         extent_add(forecast->extent, (Vec3){centre.x, perch, centre.z});

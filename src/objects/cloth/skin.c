@@ -86,15 +86,19 @@ static void relax_line(const float *restrict from, int count, size_t width, floa
     }
 }
 
-static const float *relax(const float *points, Counts grid, Arena *arena) {
-    const size_t row_width = 3 * (size_t)grid.x;
+static const float *relax(const float *values, size_t width, Counts grid, Arena *arena) {
+    const size_t row_width = width * (size_t)grid.x;
     float *const rows = ARENA_RAW(arena, float, row_width *(size_t)grid.y);
     float *const all = ARENA_RAW(arena, float, row_width *(size_t)grid.y);
     for (size_t row = 0; row < (size_t)grid.y; row++) {
-        relax_line(points + row * row_width, grid.x, 3, rows + row * row_width);
+        relax_line(values + row * row_width, grid.x, width, rows + row * row_width);
     }
     relax_line(rows, grid.y, row_width, all);
     return all;
+}
+
+static const float *smooth(const float *values, size_t width, Counts grid, int cuts, Arena *arena) {
+    return refine(relax(values, width, grid, arena), width, grid, cuts, arena);
 }
 
 static Rgba heat_color(double heat) {
@@ -108,10 +112,10 @@ static Rgba heat_color(double heat) {
 
 Mesh skin_mesh(Skin *skin, Counts grid, int cuts, const Vec3f *particles, const float *heat, Arena *arena) {
     Mesh mesh = skin_grid(skin, grid, cuts);
-    mesh.positions = (const Vec3f *)refine(relax((const float *)particles, grid, arena), 3, grid, cuts, arena);
+    mesh.positions = (const Vec3f *)smooth((const float *)particles, 3, grid, cuts, arena);
     mesh.normals = grid_normals(mesh.positions, refined(grid, cuts), cuts, arena);
     if (heat) {
-        const float *const fine = refine(heat, 1, grid, cuts, arena);
+        const float *const fine = smooth(heat, 1, grid, cuts, arena);
         Rgba *const paint = ARENA_RAW(arena, Rgba, mesh.vertex_count);
         for (size_t i = 0; i < mesh.vertex_count; i++) {
             paint[i] = heat_color(fine[i]);
