@@ -110,7 +110,7 @@ def test_bundled_models_end_unstretched_and_without_slivers(foldreel, name):
     edges = np.concatenate([triangles[:, [0, 1]], triangles[:, [1, 2]], triangles[:, [2, 0]]])
     rest = np.linalg.norm(sheet[edges[:, 0]] - sheet[edges[:, 1]], axis=1)
     assert np.linalg.norm(positions[edges[:, 0]] - positions[edges[:, 1]], axis=1) == pytest.approx(rest, abs=1e-9)
-    assert name in ("penguin", "tray") or rest.min() > 2e-3
+    assert "curve" in scene.read_text() or rest.min() > 2e-3
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -134,6 +134,58 @@ def test_crease_flip_and_named_points(foldreel):
     assert sorted(inner) == ["F", "F", "M", "M"]
     assert [frame["faces_foldreel:parent"] for frame in pattern["file_frames"][1:]] == [[0, 1], [0, 1, 0, 1]]
     assert np.array(pattern["file_frames"][-1]["vertices_coords"]).min(axis=0) == pytest.approx([0, -0.5])
+
+
+def test_points_on_the_model_are_those_of_the_outermost_layer(foldreel):
+    on_sheet = {"do": "fold", "pick": [0.5, 0.95], "line": [[0, 0.8], [1, 0.8]]}
+    line = [{"between": ["top-left", "left"], "part": 0.4}, {"over": [1, 0.2]}]
+    on_model = {"do": "fold", "pick": {"over": [0.5, 0.05]}, "line": line}
+    behind = {**on_model, "way": "mountain"}
+    for step, edge in ((on_sheet, 1), (on_model, 1), (behind, 0)):
+        frame = export(foldreel, paper(HALF, step), 2)["file_frames"][-1]
+        moved = np.array(frame["vertices_foldreel:sheet"])[np.isclose(np.array(frame["vertices_coords"])[:, 1], -0.1)]
+        assert len(frame["faces_vertices"]) == 3
+        assert list(moved[:, 1]) == [edge, edge]
+
+
+@pytest.mark.parametrize("direction, mirror", [("sideways", [-1, 1, 1]), ("upward", [1, -1, 1])])
+def test_a_flip_goes_by_what_the_viewer_sees(foldreel, direction, mirror):
+    scene = paper({"do": "flip", "direction": direction}, rotation=[0, 0, 45])
+    before, after = (foldreel.geometry(scene, at=at)["paper"][0] for at in (0, 1))
+    assert after == pytest.approx(before * mirror, abs=1e-9)
+
+
+def fold(pick, to, do="fold", **fields):
+    return {"do": do, "pick": pick, "line" if isinstance(to, tuple) else "to": to, **fields}
+
+
+KITE = [fold([1, 0], [0.7071, 0.7071]), fold([0, 1], [0.7071, 0.7071])]
+TRADITIONAL = {
+    "cup": (
+        [fold([1, 0], [0, 1]), fold([0, 0], [0.4142, 1]), fold([1, 1], [0, 0.5858])]
+        + [fold([1, 0], ([0, 0], [1, 1])), fold([0, 1], ([0, 0], [1, 1]), way="mountain")],
+        8,
+    ),
+    "waterbomb base": ([HALF, fold("left", "bottom", "tuck"), fold("right", "bottom", "tuck")], 6),
+    "fish base": (
+        [*KITE, fold([1, 0.4142], ([1, 1], [0.7071, 0.2929]), "tuck")]
+        + [fold([0.4142, 1], ([1, 1], [0.2929, 0.7071]), "tuck")],
+        7,
+    ),
+    "swan": (
+        [*KITE, fold([1, 0.4142], [0.4142, 1], way="mountain")]
+        + [fold([0, 0], ([0.45, 0.45], [0.57, 0.45]), "tuck", outside=True)],
+        8,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRADITIONAL)
+def test_traditional_sequences_fold(foldreel, name):
+    steps, faces = TRADITIONAL[name]
+    frame = export(foldreel, paper(*steps), len(steps))["file_frames"][-1]
+    assert len(frame["faces_vertices"]) == faces
+    assert_legal(frame)
 
 
 def test_folding_goes_on_from_an_exported_state(foldreel):
@@ -216,6 +268,9 @@ def test_bad_files_are_explained(foldreel, content, message):
         ({"do": "fold", "pick": [0, 1], "to": [1, 1], "layers": 1}, "step 2 (fold): the paper would tear"),
         ({"do": "tuck", "pick": "right", "line": [[0.7, 0.5], "bottom"]}, "step 2 (tuck): the flap would pass through"),
         ({"do": "fold", "pick": "top-rihgt", "to": "left"}, 'did you mean "top-right"'),
+        ({"do": "fold", "pick": {"over": [0.5, 0.8]}, "to": "left"}, "no paper over [0.5, 0.8]"),
+        ({"do": "fold", "pick": {}, "to": "left"}, 'either "between" or "over"'),
+        ({"do": "fold", "pick": {"between": ["top", [3, 0]]}, "to": "left"}, "[3, 0] is off the sheet"),
         ({"do": "fold", "pick": "top"}, 'either "to" or "line"'),
     ],
 )
@@ -233,6 +288,17 @@ def test_inner_layers_do_not_show_through(foldreel, distance):
     camera = {"position": [-0.25 + 0.5 * distance, -0.375, distance], "target": [-0.25, -0.375, 0], "fov": 6 / distance}
     pixels = foldreel.still({**paper(*steps, **UNLIT), "camera": camera}, "--size", "96x96", at=3)
     assert (pixels[..., :3] == [255, 0, 0]).all()
+
+
+def test_a_flap_shades_the_layer_beside_its_edge(foldreel):
+    camera = {"position": [0, 0, 2], "target": [0, 0, 0], "fov": 2 * np.degrees(np.arctan(0.05))}
+    scene = {**paper({"do": "fold", "pick": "top", "to": "centre"}, back={"color": "white"}), "camera": camera}
+    lit, plain = (
+        foldreel.still({**scene, "light": {"shadows": shadows}}, "--size", "8x100", at=1)[:, 4, 0]
+        for shadows in (True, False)
+    )
+    assert (lit[:45] >= plain[:45] - 2).all() and (lit[75:] >= plain[75:] - 2).all()
+    assert lit[51] < plain[51] - 50 and (np.diff(lit[51:70]) >= 0).all()
 
 
 def test_marks_thickness_and_edges_change_the_picture_alone(foldreel):

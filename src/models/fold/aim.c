@@ -23,6 +23,8 @@ typedef struct Search {
     double radius;
     Vec2 near[MOST_NEAR]; // Vertices close to the typed crease.
     size_t near_count;
+    Line landing;        // The edge at one of a and b, when the other is a vertex.
+    const Vec2 *dropped; // That vertex, or NULL.
     Line best;
     int merit;
     double miss;
@@ -129,6 +131,11 @@ static void try_normal(Search *search, Vec2 normal) {
     for (size_t i = 0; i < search->near_count; i++) {
         consider(search, line_across(search->near[i], normal), MERIT_FIXED);
     }
+    const double approach = vec2_dot(normal, search->landing.normal);
+    if (search->dropped && fabs(approach) > 1e-3 * vec2_length(normal)) {
+        const double halfway = line_distance(search->landing, *search->dropped) / (2 * approach);
+        consider(search, line_across(vec2_sub(*search->dropped, vec2_scale(normal, halfway)), normal), MERIT_FIXED);
+    }
 }
 
 static void try_special_angles(Search *search, const PaperFace *face) {
@@ -168,6 +175,21 @@ static void try_edges(Search *search, const Polygon *outlines, const Polygon *pi
     }
 }
 
+static void find_landing(Search *search, const Polygon *outlines, const Vec2 *vertex, Vec2 point) {
+    double nearest = search->radius;
+    for (size_t rank = search->plane->first; rank < search->plane->end; rank++) {
+        const Polygon *const outline = &outlines[search->paper->stack.items[rank]];
+        for (size_t i = 0; i < outline->count; i++) {
+            const Vec2 on = segment_nearest(outline->points[i], outline->points[(i + 1) % outline->count], point);
+            if (vec2_distance(on, point) < nearest) {
+                nearest = vec2_distance(on, point);
+                search->landing = polygon_side(outline, i);
+                search->dropped = vertex;
+            }
+        }
+    }
+}
+
 static Line correct_crease(const Paper *paper, const Aim *aim, const Spot *a, const Spot *b, bool mirrored) {
     const PaperPlane *const plane = &paper->planes.items[aim->plane];
     Search search = {.paper = paper,
@@ -184,6 +206,9 @@ static Line correct_crease(const Paper *paper, const Aim *aim, const Spot *a, co
     Arena arena = {0};
     const Polygon *const outlines = paper_outlines(&arena, paper);
     gather_near(&search);
+    if (mirrored && a->on_vertex != b->on_vertex) {
+        find_landing(&search, outlines, a->on_vertex ? &search.a : &search.b, a->on_vertex ? search.b : search.a);
+    }
     consider(&search, search.best, MERIT_NONE);
     try_vertices(&search);
     for (size_t i = 0; i < paper->faces.count; i++) {

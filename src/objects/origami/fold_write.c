@@ -1,6 +1,9 @@
 #include "base/interrupt.h"
 #include "objects/origami/fold_file.h"
 
+// A pile has an order for each pair of its faces, so a file grows as the square of the layers.
+enum { MOST_ORDERS = 20000000 };
+
 // Writes one member of a frame after another.
 typedef struct Writer {
     FILE *stream;
@@ -95,18 +98,20 @@ static void write_mesh(Writer *writer) {
     close_list(writer);
 }
 
-static void write_orders(Writer *writer) {
+// Takes one from `room` for each pair, and stops soon after it is used up.
+static void write_orders(Writer *writer, long *room) {
     const Paper *const paper = writer->paper;
     const size_t *const stack = paper->stack.items;
     Arena arena = {0};
     const Polygon *const outlines = paper_outlines(&arena, paper);
     open_list(writer, "faceOrders");
-    for (size_t lower = 0; lower < paper->stack.count && !interrupt_signal(); lower++) {
+    for (size_t lower = 0; lower < paper->stack.count && *room >= 0 && !interrupt_signal(); lower++) {
         const PaperFace *const face = &paper->faces.items[stack[lower]];
         const int side = (int)paper_facing(paper, face);
         for (size_t upper = lower + 1; upper < paper->planes.items[face->plane].end; upper++) {
             if (polygon_overlaps(&outlines[stack[lower]], &outlines[stack[upper]], paper->tolerance)) {
                 fprintf(next_item(writer), "[%zu,%zu,%d]", stack[upper], stack[lower], side);
+                --*room;
             }
         }
     }
@@ -114,7 +119,7 @@ static void write_orders(Writer *writer) {
     arena_free(&arena);
 }
 
-static void write_state(FILE *stream, const Paper *paper, const Paper *before) {
+static void write_state(FILE *stream, const Paper *paper, const Paper *before, long *room) {
     Writer writer = {stream, paper, 0};
     fputs("{\n  \"frame_classes\": [\"foldedForm\"],\n  \"frame_unit\": \"m\"", stream);
     write_places(&writer);
@@ -127,7 +132,7 @@ static void write_state(FILE *stream, const Paper *paper, const Paper *before) {
         }
         close_list(&writer);
     }
-    write_orders(&writer);
+    write_orders(&writer, room);
     fputs("\n  }", stream);
 }
 
@@ -139,9 +144,14 @@ bool fold_file_write(FILE *stream, const Paper *last, const Paper *const *states
     write_sheet(&writer, "vertices_coords");
     write_mesh(&writer);
     open_list(&writer, "file_frames");
-    for (size_t i = 0; i < count; i++) {
-        write_state(next_item(&writer), states[i], i ? states[i - 1] : NULL);
+    long room = MOST_ORDERS;
+    for (size_t i = 0; i < count && room >= 0; i++) {
+        write_state(next_item(&writer), states[i], i ? states[i - 1] : NULL, &room);
     }
     fputs("]\n}\n", stream);
-    return interrupt_check(error);
+    return interrupt_check(error) &&
+           (room >= 0 ||
+            error_input(error,
+                        "the file would order more than %d pairs of faces, which is the limit; export an earlier step",
+                        MOST_ORDERS));
 }

@@ -2,7 +2,7 @@
 
 enum { ARROW_PIECES = 24 };
 
-static const double LEAD_SECONDS = 2, FADE_SECONDS = 0.12, WIDTH = 0.004;
+static const double LEAD_SECONDS = 2, FADE_SECONDS = 0.12, WIDTH = 0.005;
 static const Color INK = COLOR_HEX(0x16202c);
 
 // Dashes as starts and ends within one period.
@@ -63,7 +63,7 @@ void marks_draw(const Script *script, Ticks time, Pose pose, DrawList *list) {
     const Guide *const guide = &script->sequence.steps.items[cue->first_step].guide;
     const double size = vec3_length(box_size(paper_bounds(script_paper(script, done))));
     // A pale halo goes under the ink, which would be lost on a dark pattern.
-    const Pen pens[] = {{list, pose, {1, 1, 1, alpha}, 2.2 * WIDTH}, {list, pose, {INK.r, INK.g, INK.b, alpha}, WIDTH}};
+    const Pen pens[] = {{list, pose, {1, 1, 1, alpha}, 1.8 * WIDTH}, {list, pose, {INK.r, INK.g, INK.b, alpha}, WIDTH}};
     for (size_t i = 0; i < COUNT_OF(pens) && alpha > 0; i++) {
         if (guide->creases) {
             draw_crease(&pens[i], guide, size);

@@ -6,6 +6,13 @@ enum { MOST_COVERS = 96 };
 // A pile that is seen more nearly edge on than this sine shows the gaps between its layers.
 static const double GRAZING = 0.08;
 
+// A face, or a fold down from one: that hides only what is behind its part above them.
+typedef struct Cover {
+    Polygon shape;
+    Vec2 edge[2]; // A fold's.
+    double top, bottom;
+} Cover;
+
 // One pile, as it is projected from the eye onto its plane.
 typedef struct Projection {
     Arena *arena;
@@ -15,7 +22,7 @@ typedef struct Projection {
     Vec2 foot;     // Under the eye.
     double height; // Of the eye.
     double tolerance;
-    Polygon covers[MOST_COVERS]; // The latest, in a ring.
+    Cover covers[MOST_COVERS]; // The latest, in a ring.
     size_t cover_count;
 } Projection;
 
@@ -47,8 +54,8 @@ static int compare_nearness(const void *left, const void *right) {
                                 : (a->face > b->face) - (a->face < b->face);
 }
 
-static double magnification(const Projection *projection, const SeenFace *seen) {
-    return projection->height / (projection->height - seen->level);
+static double magnification(const Projection *projection, double level) {
+    return projection->height / (projection->height - level);
 }
 
 static Polygon magnified(const Projection *projection, const Polygon *polygon, double factor) {
@@ -59,10 +66,19 @@ static Polygon magnified(const Projection *projection, const Polygon *polygon, d
     return polygon_of(points, polygon->count);
 }
 
-static void add_cover(Projection *projection, Polygon cover) {
-    if (polygon_is_wider(&cover, projection->tolerance)) {
+static void add_cover(Projection *projection, Cover cover) {
+    if (polygon_is_wider(&cover.shape, projection->tolerance)) {
         projection->covers[projection->cover_count++ % MOST_COVERS] = cover;
     }
+}
+
+static Polygon fold_shape(const Projection *projection, const Cover *fold, double bottom) {
+    Vec2 *const points = ARENA_RAW(projection->arena, Vec2, 4);
+    for (size_t i = 0; i < 4; i++) {
+        points[i] = vec2_lerp(projection->foot, fold->edge[i == 1 || i == 2],
+                              magnification(projection, i < 2 ? fold->top : bottom));
+    }
+    return polygon_of(points, 4);
 }
 
 // A fold down to a lower face hides the edges of the layers inside it.
@@ -73,24 +89,26 @@ static void cover_folds(Projection *projection, const SeenFace *seen) {
         const size_t twin = paper->corners.items[corner].twin;
         const SeenFace *const other = twin == PAPER_NONE ? seen : &projection->by_face[paper->corners.items[twin].face];
         if (other->pile == seen->pile && other->level < seen->level) {
-            Vec2 *const points = ARENA_RAW(projection->arena, Vec2, 4);
-            for (size_t i = 0; i < 4; i++) {
-                const Vec3 place = corner_place(projection->posture, i == 1 || i == 2 ? twin : corner);
-                points[i] = vec2_lerp(projection->foot, plane_project(projection->plane, place),
-                                      magnification(projection, i < 2 ? seen : other));
-            }
-            add_cover(projection, polygon_of(points, 4));
+            Cover fold = {.edge = {plane_project(projection->plane, corner_place(projection->posture, corner)),
+                                   plane_project(projection->plane, corner_place(projection->posture, twin))},
+                          .top = seen->level,
+                          .bottom = other->level};
+            fold.shape = fold_shape(projection, &fold, fold.bottom);
+            add_cover(projection, fold);
         }
     }
 }
 
 static void hide_covered(Projection *projection, SeenFace *seen) {
-    const double factor = magnification(projection, seen);
+    const double factor = magnification(projection, seen->level);
     const Polygon whole = magnified(projection, &seen->outline, factor);
     Pieces pieces = {{whole}, 1};
     for (size_t i = 1; i <= MIN(projection->cover_count, (size_t)MOST_COVERS) && pieces.count; i++) {
-        const Polygon *const cover = &projection->covers[(projection->cover_count - i) % MOST_COVERS];
-        pieces_subtract(projection->arena, &pieces, cover, projection->tolerance);
+        const Cover *const cover = &projection->covers[(projection->cover_count - i) % MOST_COVERS];
+        const Polygon shape = seen->level > cover->bottom ? fold_shape(projection, cover, seen->level) : cover->shape;
+        if (seen->level < cover->top && polygon_is_wider(&shape, projection->tolerance)) {
+            pieces_subtract(projection->arena, &pieces, &shape, projection->tolerance);
+        }
     }
     for (size_t i = 0; i < pieces.count; i++) {
         pieces.items[i] = magnified(projection, &pieces.items[i], 1 / factor);
@@ -99,7 +117,7 @@ static void hide_covered(Projection *projection, SeenFace *seen) {
     seen->piece_count = pieces.count;
     if (pieces.count) {
         cover_folds(projection, seen);
-        add_cover(projection, whole);
+        add_cover(projection, (Cover){whole, .top = seen->level, .bottom = seen->level});
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct Rim {
     Rgba ink;
     bool shown;
     int bands; // In the strip that starts at it.
+    bool wide; // The strip is wide enough for its ends to be seen.
 } Rim;
 
 // The middle of a face, inside its shaded border.
@@ -29,6 +30,7 @@ typedef struct Skin {
     const Paper *paper;
     const SkinStyle *style;
     Rim *rims;
+    bool *on_border; // Of each vertex.
     Vec3f *positions, *normals;
     Vec2f *uvs;
     Rgba *paint;
@@ -198,7 +200,29 @@ static uint32_t add_arch_vertex(Skin *skin, size_t corner, const Rim *from, cons
     return add_vertex(skin, place, vec3_unit(normal), sheet, ink);
 }
 
+// Closes one end of the strip whose vertices begin at `first`, or its inside would be seen through a hole. The cap is a
+// cone, so that it hides those of the folds inside it.
+static void add_cap(Skin *skin, size_t corner, uint32_t first, bool at_end) {
+    const Rim *const rim = &skin->rims[corner];
+    const size_t vertex = skin->paper->corners.items[at_end ? skin->paper->corners.items[corner].next : corner].vertex;
+    if (skin->on_border[vertex] || !rim->wide) {
+        return;
+    }
+    const uint32_t bands = (uint32_t)rim->bands;
+    const Vec3 a = vec3_widen(skin->positions[first + at_end]),
+               b = vec3_widen(skin->positions[first + 2 * bands + at_end]);
+    const Vec3 along = vec3_cross(rim->inward, rim->normal);
+    const Vec3 tip = vec3_add_scaled(vec3_lerp(a, b, 0.5), along, (at_end ? 0.2 : -0.2) * vec3_distance(a, b));
+    const uint32_t middle = add_vertex(skin, tip, vec3_widen(skin->normals[first + bands]),
+                                       skin->paper->vertices.items[vertex].sheet, rim->ink);
+    for (uint32_t i = 0; i < bands; i++) {
+        const uint32_t from = first + 2 * i + at_end, to = from + 2;
+        skin->triangles[skin->triangle_count++] = (Triangle){{at_end ? from : to, at_end ? to : from, middle}};
+    }
+}
+
 static void add_strip(Skin *skin, size_t corner) {
+    const uint32_t first = skin->vertex_count;
     const PaperCorner *const corners = skin->paper->corners.items;
     const Rim *const rims = skin->rims;
     const size_t twin = corners[corner].twin;
@@ -212,6 +236,8 @@ static void add_strip(Skin *skin, size_t corner) {
             add_quad(skin, end - 2, start - 2, start, end);
         }
     }
+    add_cap(skin, corner, first, false);
+    add_cap(skin, corner, first, true);
 }
 
 // The wall between the two surfaces along the sheet's border.
@@ -227,16 +253,20 @@ static void add_cut_edge(Skin *skin, size_t corner) {
     add_quad(skin, first, first + 1, first + 2, first + 3);
 }
 
-static int count_bands(const Skin *skin, size_t corner) {
+static void plan_strip(Skin *skin, size_t corner) {
     const PaperCorner *const corners = skin->paper->corners.items;
     const size_t twin = corners[corner].twin;
-    if (twin == PAPER_NONE || twin < corner || !(skin->rims[corner].shown || skin->rims[twin].shown)) {
-        return twin == PAPER_NONE && skin->style->shell > 0;
+    Rim *const rim = &skin->rims[corner];
+    skin->on_border[corners[corner].vertex] |= twin == PAPER_NONE;
+    if (twin == PAPER_NONE) {
+        rim->bands = skin->style->shell > 0;
+    } else if (twin > corner && (rim->shown || skin->rims[twin].shown)) {
+        const double gap = fmax(vec3_distance(rim->place, skin->rims[corners[twin].next].place),
+                                vec3_distance(skin->rims[corners[corner].next].place, skin->rims[twin].place));
+        const double pixels = gap / skin->style->pixel;
+        rim->bands = pixels < 1e-6 ? 0 : 2 * (int)maths_clamp(pixels / 2, FEWEST_BANDS / 2.0, MOST_BANDS / 2.0);
+        rim->wide = pixels > 0.5;
     }
-    const double gap = fmax(vec3_distance(skin->rims[corner].place, skin->rims[corners[twin].next].place),
-                            vec3_distance(skin->rims[corners[corner].next].place, skin->rims[twin].place));
-    const double pixels = gap / skin->style->pixel;
-    return pixels < 1e-6 ? 0 : 2 * (int)maths_clamp(pixels / 2, FEWEST_BANDS / 2.0, MOST_BANDS / 2.0);
 }
 
 Mesh skin_build(Arena *arena, const Sight *sight, const SkinStyle *style) {
@@ -254,10 +284,11 @@ Mesh skin_build(Arena *arena, const Sight *sight, const SkinStyle *style) {
     for (size_t i = 0; i < sight->face_count; i++) {
         cores[i] = choose_shown(&skin, arena, sight, &sight->faces[i]);
     }
+    skin.on_border = ARENA_NEW(arena, bool, paper->vertices.count);
     size_t room = 3 * corner_count;
     for (size_t i = 0; i < corner_count; i++) {
-        skin.rims[i].bands = count_bands(&skin, i);
-        room += skin.rims[i].bands ? 2 * (size_t)skin.rims[i].bands + 2 : 0;
+        plan_strip(&skin, i);
+        room += skin.rims[i].bands ? 4 * (size_t)skin.rims[i].bands + 2 : 0;
     }
     skin.positions = ARENA_RAW(arena, Vec3f, room);
     skin.normals = ARENA_RAW(arena, Vec3f, room);
