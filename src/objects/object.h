@@ -29,6 +29,7 @@ typedef struct Object {
     Vec3 viewpoint; // `create` may set it: from where, in world space, the object looks best. Zero: no preference.
     double fov;     // `create` may set it: the field of view, in degrees, that suits it. Zero: no preference.
     bool followed;  // `create` may set it: an automatic camera keeps up with its extent, and is still while that is.
+    bool glides;    // `create` may set it: its extent changes so smoothly that such a camera need not look far ahead.
 } Object;
 
 // The surroundings. They outlive the objects.

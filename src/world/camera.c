@@ -123,14 +123,16 @@ static FramingDef framing_def(const CameraRig *rig) {
     const double half = field_of_view(rig, rig->settings) / 2;
     const double slope = maths_sin(half) / maths_cos(half) * (1 - 2 * rig->settings->margin);
     const Stage *const stage = rig->stages.items[0];
-    bool follow = false;
+    bool follow = false, closely = true;
     for (size_t i = 0; i < stage->object_count; i++) {
         follow |= stage->objects[i].followed;
+        closely &= stage->objects[i].glides || !stage->objects[i].followed;
     }
     return (FramingDef){.stages = rig->stages.items,
                         .stage_count = rig->stages.count,
                         .to = rig->duration,
                         .follow = follow,
+                        .closely = closely,
                         .slope = {slope * rig->aspect, slope},
                         .top_slope = slope - 2 * rig->headroom * maths_sin(half) / maths_cos(half),
                         .target = json_get(rig->def->source, "target") ? &rig->settings->target : NULL,

@@ -1,6 +1,6 @@
 #include "world/framing.h"
 
-enum { MOST_STILL_SAMPLES = 240, MOST_FOLLOWED_SAMPLES = 20000, FOLLOW_RADIUS = 8 };
+enum { MOST_STILL_SAMPLES = 240, MOST_FOLLOWED_SAMPLES = 20000, FOLLOW_RADIUS = 8, CLOSE_RADIUS = 2 };
 
 static const Ticks SAMPLE_INTERVAL = TICKS_PER_SECOND / 10;
 
@@ -68,22 +68,23 @@ static Reach widest_reach(const Reach *reaches, size_t first, size_t end) {
 }
 
 // Maxima over a window, then a mean over a window no wider: smooth, and never less than the sample itself.
-static void settle_reaches(Reach *reaches, size_t count, bool follow) {
+static void settle_reaches(Reach *reaches, size_t count, const FramingDef *def) {
+    const int radius = def->closely ? CLOSE_RADIUS : FOLLOW_RADIUS;
     const Reach whole = widest_reach(reaches, 0, count);
     Reach *const widened = NEW_ARRAY(Reach, count);
     for (size_t i = 0; i < count; i++) {
-        widened[i] = widest_reach(reaches, i - MIN(i, FOLLOW_RADIUS), MIN(i + FOLLOW_RADIUS + 1, count));
+        widened[i] = widest_reach(reaches, i - MIN(i, (size_t)radius), MIN(i + (size_t)radius + 1, count));
     }
     for (size_t i = 0; i < count; i++) {
         Reach sum = widened[i]; // Adding differences keeps a constant reach exact.
-        for (int offset = 1 - FOLLOW_RADIUS; offset < FOLLOW_RADIUS; offset++) {
+        for (int offset = 1 - radius; offset < radius; offset++) {
             const size_t other = (size_t)maths_clamp((double)i + offset, 0, (double)count - 1);
-            const double weight = (double)(FOLLOW_RADIUS - abs(offset)) / (FOLLOW_RADIUS * FOLLOW_RADIUS);
+            const double weight = (double)(radius - abs(offset)) / (radius * radius);
             for (int side = 0; side < REACH_COUNT; side++) {
                 sum.side[side] += weight * (widened[other].side[side] - widened[i].side[side]);
             }
         }
-        reaches[i] = follow && isfinite(sum.side[0]) ? sum : whole;
+        reaches[i] = def->follow && isfinite(sum.side[0]) ? sum : whole;
     }
     free(widened);
 }
@@ -99,7 +100,7 @@ static void sample_reaches(const Framing *framing, const FramingDef *def, bool t
                                    def->orientation(def->context, turning ? time : def->from), def);
     }
     free(extent.points.items);
-    settle_reaches(reaches, framing->aims.count, def->follow);
+    settle_reaches(reaches, framing->aims.count, def);
 }
 
 static Vec3 centre_of(const Reach *reach, const FramingDef *def) {

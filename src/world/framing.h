@@ -19,6 +19,7 @@ typedef struct FramingDef {
     const Object *only; // Frames this object alone. May be NULL.
     Ticks from, to;
     bool follow;        // Keeps up with the objects instead of holding the whole span in view.
+    bool closely;       // Looks only a moment ahead and behind while it does.
     Vec2 slope;         // The tangents of half the field of view, across and up, less the margin.
     double top_slope;   // Stands for slope.y above the middle, where there may be a title.
     const Vec3 *target; // May be NULL.

@@ -171,6 +171,11 @@ def test_an_automatic_camera_fills_the_frame_and_lets_a_rotation_show(foldreel):
         assert width / height == pytest.approx(1.6 / np.cos(np.radians(slant)), rel=0.1)
 
 
+def test_the_camera_waits_for_a_change_of_arrangement(foldreel):
+    scene = {**book(8, {"do": "wait"}, {"do": "set", "arrangement": "grid"}, open=1), "camera": {}}
+    assert np.array_equal(foldreel.still(scene), foldreel.still(scene, at=0.7))
+
+
 def test_a_frame_alone_is_the_frame_of_the_clip(foldreel):
     timeline = {"do": "turn", "leaves": 5}, {"do": "set", "arrangement": "grid", "for": 0.5}
     scene = foldreel.scene({**book(16, *timeline), "camera": {}, "fps": 8, "duration": 1.5})

@@ -152,6 +152,7 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     measure_bound_book(book);
     object->settles = plan_summary(book->plan).settles;
     object->viewpoint = reading_side(motion_pose(object->motion, 0).rotation);
+    object->glides = !settings->cone && !ever_sets(actions, "cone");
     object->fov = READING_FOV;
     return true;
 }
