@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/maths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,24 @@ static char *follow_links(const char *path) {
         target = next;
     }
     return target;
+}
+
+char *aside_real_name(const char *path) {
+    char *const target = follow_links(path);
+    char *real = realpath(target[0] == '/' ? "/" : ".", NULL), *rest = NULL;
+    for (const char *part = strtok_r(target, "/", &rest); real && part; part = strtok_r(NULL, "/", &rest)) {
+        if (strcmp(part, "..") == 0) {
+            real[MAX(folder_length(real) - 1, 1)] = 0;
+        } else if (strcmp(part, ".") != 0) {
+            char *const joined = memory_format("%s/%s", real[1] ? real : "", part);
+            free(real);
+            real = realpath(joined, NULL);
+            real = real ? real : memory_format("%s", joined);
+            free(joined);
+        }
+    }
+    free(target);
+    return real ? real : memory_format("%s", path);
 }
 
 static bool make_folders(Aside *file) {

@@ -42,5 +42,8 @@ bool aside_commit(Aside *file, Error *error);
 // Removes what was written, and the folders made for it. Does nothing to a closed file.
 void aside_discard(Aside *file);
 
+// The one name that every path to a file leads to, whether or not it or its folders exist. Release with free().
+char *aside_real_name(const char *path);
+
 // Open, write and commit.
 bool aside_write(const char *path, const void *bytes, size_t size, Error *error);

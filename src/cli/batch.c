@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include "base/aside.h"
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/numbering.h"
@@ -17,23 +18,6 @@ const char *batch_output(const Batch *batch, Arena *arena, size_t scene, size_t 
     return scene_source_fill(arena, &batch->sources[scene], batch->outputs[output]);
 }
 
-// One spelling for all the names of a file, which need not exist.
-static const char *full_name(Arena *arena, const char *path) {
-    char *const real = realpath(path[0] ? path : ".", NULL);
-    if (real) {
-        const char *const copy = arena_format(arena, "%s", real);
-        free(real);
-        return copy;
-    }
-    if (!path[0]) {
-        return path;
-    }
-    const char *const name = file_name(path);
-    const int length = MAX((int)(name - path) - 1, path[0] == '/');
-    const char *const folder = full_name(arena, arena_format(arena, "%.*s", length, path));
-    return !name[0] || strcmp(name, ".") == 0 ? folder : arena_format(arena, "%s/%s", folder, name);
-}
-
 static bool refuse_collision(const Batch *batch, size_t first, size_t second, const char *path, Error *error) {
     if (first == second) {
         return error_input(error, "the output \"%s\" is named twice", path);
@@ -49,8 +33,10 @@ static bool check_outputs(const Batch *batch, bool *replacing, Error *error) {
     bool done = true;
     for (size_t i = 0; done && i < batch->count * batch->output_count; i++) {
         const size_t scene = i / batch->output_count, output = i % batch->output_count;
-        const char *const path = batch_output(batch, &arena, scene, output), *const name = full_name(&arena, path);
+        const char *const path = batch_output(batch, &arena, scene, output);
+        char *const name = aside_real_name(path);
         const size_t earlier = numbering_add(&names, (NumberKey){strlen(name), hash_bytes(0, name, strlen(name))});
+        free(name);
         if (batch->count > 1 && !strstr(batch->outputs[output], SCENE_SLOT)) {
             done = error_input(error, "with several scenes, the output \"%s\" must contain {scene}", path);
         } else if (earlier != i) {

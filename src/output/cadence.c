@@ -13,7 +13,7 @@ Cadence cadence_create(const SinkDef *def, int units, int shortest) {
 
 Rect cadence_take(Cadence *cadence, const Delivery *frame) {
     const Rect changed = rect_union(cadence->missed, frame->changed);
-    const bool has_time = frame->index + cadence->stride <= cadence->def->frame_count;
+    const bool has_time = cadence_time(cadence, frame->index) + cadence->shortest <= cadence_end(cadence);
     const bool shown = frame->index == 0 || (frame->index % cadence->stride == 0 && has_time);
     cadence->missed = shown ? (Rect){0} : changed;
     return shown ? changed : (Rect){0};

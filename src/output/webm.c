@@ -10,7 +10,7 @@ typedef struct Webm {
 } Webm;
 
 static bool vp9_open(AVCodecContext *encoder, const SinkDef *def, Error *error) {
-    const int finest = def->best ? 16 : 28, coarsest = 63;
+    const int finest = def->best ? 16 : def->transparent ? 20 : 28, coarsest = 63; // Errors in alpha show more.
     char options[256];
     snprintf(options, sizeof options, "b=0 g=240 threads=4 row-mt=1 deadline=realtime cpu-used=6 crf=%d",
              finest + (coarsest - finest) * def->squeeze / SQUEEZE_MOST);
