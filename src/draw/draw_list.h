@@ -27,6 +27,7 @@ typedef struct DrawItem {
     Mesh mesh;
     Pose pose;
     Surface front, back;
+    double sink; // Its depth is set back by this many pixels' widths, so that it loses to surfaces in its own plane.
     bool casts_no_shadow;
     bool shadow_only; // Invisible but for the shadows that fall on it, as dark as front.color's alpha.
     bool floor;       // Large scenery: receives shadows without widening the region that they are worked out for.

@@ -98,7 +98,8 @@ static bool draw_items(Canvas *canvas, const Job *job, Error *error) {
                  .uniforms = surfaces_uniforms(&job->view, &job->list->light),
                  .features =
                      (job->multisampled ? FEATURE(MULTISAMPLED) : 0) | (canvas->scale > 1 ? FEATURE(SUPERSAMPLED) : 0),
-                 .quality = canvas->quality};
+                 .quality = canvas->quality,
+                 .focal = job->view.focal};
     if (job->shadows.width) {
         pass.features |= FEATURE(SHADOWED);
         shadow_bind(&canvas->shadow, &canvas->renderer->gl, &job->shadows, &job->view.camera, &pass.uniforms);

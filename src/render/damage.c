@@ -21,7 +21,7 @@ static uint64_t hash_vertices(uint64_t hash, const void *values, size_t size, co
 static uint64_t hash_item(uint64_t topology, const DrawItem *item) {
     const Mesh *const mesh = &item->mesh;
     const bool flags[] = {item->casts_no_shadow, item->shadow_only, item->floor, item->skin, item->fine};
-    uint64_t hash = HASH_VALUE(HASH_VALUE(topology, item->pose), flags);
+    uint64_t hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(topology, item->pose), item->sink), flags);
     hash = hash_vertices(hash, mesh->positions, sizeof *mesh->positions, mesh);
     hash = hash_vertices(hash, mesh->normals, sizeof *mesh->normals, mesh);
     hash = hash_vertices(hash, mesh->uvs, sizeof *mesh->uvs, mesh);

@@ -91,6 +91,7 @@ bool surfaces_draw(const Pass *pass, const Placed *placed, const Batches *batche
         return true;
     }
     Uniforms uniforms = pass->uniforms;
+    uniforms.lens.z *= (float)(1 - item->sink / pass->focal);
     affine_store(&placed->to_view, uniforms.to_view);
     const Vec3 squared = vec3_mul(item->pose.scale, item->pose.scale);
     for (int i = 0; i < 3; i++) {

@@ -10,6 +10,7 @@ typedef struct Pass {
     Uniforms uniforms;
     unsigned features; // SHADOWED, MULTISAMPLED and SUPERSAMPLED, where the picture has them.
     Quality quality;
+    double focal; // The view's.
 } Pass;
 
 // The uniforms of the camera and the light.
