@@ -1,10 +1,10 @@
 // The overlays that explain a wire.
 #include "objects/motion.h"
 
-enum { WIRE_SEGMENTS = 96, DASHES = 24, SPOKES = 8 };
+enum { WIRE_SEGMENTS = 96, DASHES = 14, SPOKES = 8 };
 
-static const Color GUIDE_COLOR = COLOR_HEX(0x7d8ba1);
-static const Color AXIS_COLORS[3] = {COLOR_HEX(0xe5484d), COLOR_HEX(0x30a46c), COLOR_HEX(0x3e63dd)};
+static const Color GUIDE_COLOR = COLOR_HEX(0xa3b1c7);
+static const Color AXIS_COLORS[3] = {COLOR_HEX(0xe5484d), COLOR_HEX(0x30a46c), COLOR_HEX(0x4f86ff)};
 
 typedef struct Pen {
     DrawList *list;
@@ -94,7 +94,7 @@ void motion_draw(const Motion *motion, Ticks time, double size, DrawList *list) 
             draw_path((Pen){list, leg->show->color, leg->show->width, false}, &leg->wire);
         }
         if (leg->show->guides && leg->wire.kind == WIRE_SCREW) {
-            draw_screw_guides(fine, &leg->wire, 0.6 * size);
+            draw_screw_guides(fine, &leg->wire, 0.8 * size);
         } else if (leg->show->guides && leg->wire.arc_count > 0) {
             draw_biarc_guides(fine, &leg->wire, 0.6 * size);
         }

@@ -72,6 +72,31 @@ def test_faces_are_green_then_red_then_blue(foldreel):
         assert shares(t) == pytest.approx(expected / expected.sum(), abs=0.08)
 
 
+def test_coloured_faces_in_one_plane_do_not_speckle(foldreel):
+    # The cube's top lies on every point of the goblet's rim, among the faces that their edges make.
+    scene = morphing("cube", "goblet", coloring="faces", material={"unlit": True})
+    scene["camera"] = {"position": [0.5, 2.4, 0.9], "target": [0, 0.5, 0], "fov": 25}
+    red = foldreel.still(scene, at=0.4)[..., 0] > 140
+    assert 0.1 < red.mean() < 0.9
+    assert max(np.diff(red, axis=axis).sum(axis=axis).max() for axis in (0, 1)) <= 8
+
+
+def test_two_smooth_solids_are_shaded_as_their_smooth_sum(foldreel):
+    # A torus and a ball make a fatter torus.
+    tube, around = np.meshgrid(*(np.arange(n) * 2 * np.pi / n for n in (96, 128)))
+    radius, height = 0.175 + 0.325 * np.cos(tube), 0.325 * np.sin(tube)
+    points = np.stack([radius * np.cos(around), height, radius * np.sin(around)], axis=2).reshape(-1, 3)
+    corner = np.arange(len(points)).reshape(tube.shape) + 1
+    quads = np.stack([np.roll(corner, step, (0, 1)).ravel() for step in [(0, 0), (0, 1), (1, 1), (1, 0)]], axis=1)
+    rows = [("v", *point) for point in points] + [("f", *quad) for quad in quads]
+    (foldreel.folder / "fat.obj").write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+    plain = ("--set", "light.shadows=false")
+    summed = foldreel.still(morphing("torus", "sphere"), *plain, at=0.5)
+    exact = foldreel.still(morphing("fat.obj", fit=False), *plain)
+    inside = (summed[..., 3] == 255) & (exact[..., 3] == 255)
+    assert inside.sum() > 5000 and np.abs(summed - exact)[inside][:, 0].mean() < 0.35
+
+
 @pytest.mark.parametrize("at", [0.002, 0.3, 0.97])
 def test_a_large_morph_has_no_pinholes(foldreel, at):
     alpha = foldreel.still(morphing("goblet", "blood-cell"), "--size", "400x400", at=at)[..., 3]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 CAMERA = {"position": [0, 0, 8], "target": [0, 0, 0], "fov": 40}
+LIGHT = {"light": {"direction": [-1, -2, -2], "shadows": False}}
 
 
 def moving(*timeline, **fields):
@@ -22,7 +23,11 @@ def test_reference_midpoints(foldreel, shared):
     cases = json.loads((shared / "notes" / "wire-vectors.json").read_text())["cases"]
     scene = {"objects": {}, "timeline": []}
     for case in cases:
-        scene["objects"][case["name"]] = {"type": "mesh", "position": case["p0"], "rotation": {"quaternion": case["q0"]}}
+        scene["objects"][case["name"]] = {
+            "type": "mesh",
+            "position": case["p0"],
+            "rotation": {"quaternion": case["q0"]},
+        }
         move = {"do": "move", "object": case["name"], "at": 0, "wire": "screw" if "S" in case["name"] else "biarc"}
         scene["timeline"].append({**move, "position": case["p1"], "rotation": {"quaternion": case["q1"]}})
     state = foldreel.state(scene, at=0.5)
@@ -79,6 +84,29 @@ def test_biarcs_run_through_a_key_at_one_velocity(foldreel):
     assert (key - before) / 1e-4 == pytest.approx((after - key) / 1e-4, abs=2e-3)
     assert (after - before) / np.linalg.norm(after - before) == pytest.approx([0.5, 0.75**0.5, 0], abs=1e-3)
     assert np.linalg.norm(after - key) / 1e-4 > 1.5
+
+
+@pytest.mark.parametrize("wire", ["screw", "biarc"])
+def test_the_camera_rides_a_wire(foldreel, wire):
+    # Both wires take it round a quarter of a circle.
+    scene = {"size": [120, 90], "objects": {"m": {"type": "mesh", "shape": "handles"}}}
+    move = {"do": "move", "object": "camera", "position": [3, 0, 0], "rotation": [0, 90, 0], "wire": wire}
+    ridden = foldreel.still(
+        {**scene, "camera": {"position": [0, 0, 3], "target": [0, 0, 0]}, "timeline": [move], **LIGHT}, at=0.5
+    )
+    placed = foldreel.still(
+        {**scene, "camera": {"position": [4.5**0.5, 0, 4.5**0.5], "target": [0, 0, 0]}, **LIGHT}
+    )
+    assert np.abs(ridden - placed).mean() < 0.01
+
+
+@pytest.mark.parametrize("kind", ["book", "flag", "origami", "cloth"])
+def test_every_kind_of_object_rides_a_wire(foldreel, kind):
+    scene = moving(
+        {"do": "move", "position": [1, 1, 0], "rotation": [0, 0, 90], "wire": "screw", "for": 0.4}, type=kind
+    )
+    half = np.pi / 8
+    assert_pose(foldreel.state(scene, at=0.2)["m"], [0.5**0.5, 1 - 0.5**0.5, 0], [np.cos(half), 0, 0, np.sin(half)])
 
 
 def shown(show, wire="screw"):

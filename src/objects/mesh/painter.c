@@ -9,6 +9,8 @@ enum {
 
 static const double GHOST_OPACITY = 0.3;
 static const double KIND_FADE = 0.15; // The share of a morph, at each end, over which the kinds' colours fade.
+// Where both solids have faces in one plane, faces of different kinds overlap. This many pixels of depth part them.
+static const double KIND_SINK = 0.03;
 static const Color KIND_COLORS[MINKOWSKI_KINDS] = {[MINKOWSKI_FIRST] = COLOR_HEX(0x35b558),
                                                    [MINKOWSKI_SECOND] = COLOR_HEX(0x3570e6),
                                                    [MINKOWSKI_EDGES] = COLOR_HEX(0xe5423c)};
@@ -193,31 +195,41 @@ static void shade(const Canvas *canvas, const Surface *surface, Mesh *mesh, Aren
     mesh->paint = paint;
 }
 
+// Group g holds the triangles of the nearer solid's part g / kinds that are of kind g % kinds.
+static Groups group_seen(Painter *painter, const Canvas *canvas, uint32_t kinds) {
+    const End *const near = &canvas->ends[canvas->near];
+    const size_t count = painter->sight.seen.count, group_count = near->link->solid->part_count * kinds;
+    const uint32_t *const seen = painter->sight.seen.items;
+    uint32_t *const group_of = ARENA_NEW(&painter->scratch, uint32_t, count);
+    for (size_t i = 0; i < count && group_count > 1; i++) {
+        const BlendVertex *const vertex = &canvas->blend->vertices.items[canvas->mesh.triangles[seen[i]].corner[0]];
+        group_of[i] = near->part_of[vertex->sources[canvas->near]] * kinds + vertex->kind % kinds;
+    }
+    const Groups groups = groups_create(&painter->scratch, group_of, count, group_count);
+    for (size_t i = 0; i < count; i++) {
+        groups.items[i] = seen[groups.items[i]];
+    }
+    return groups;
+}
+
 static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *canvas, bool casts_shadow,
                       DrawList *list) {
-    const End *const near = &canvas->ends[canvas->near], *const far = &canvas->ends[1 - canvas->near];
-    const Solid *const solid = near->link->solid;
-    const uint32_t *const seen = painter->sight.seen.items;
-    const size_t count = painter->sight.seen.count;
-    uint32_t *const part_of = ARENA_RAW(&painter->scratch, uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t vertex = canvas->mesh.triangles[seen[i]].corner[0];
-        part_of[i] =
-            solid->part_count > 1 ? near->part_of[canvas->blend->vertices.items[vertex].sources[canvas->near]] : 0;
-    }
-    const Groups parts = groups_create(&painter->scratch, part_of, count, solid->part_count);
-    for (size_t i = 0; i < count; i++) {
-        parts.items[i] = seen[parts.items[i]];
-    }
-    const double far_opacity = surface_of(painter, sitting, far->link, far->link->solid->parts, (Vec2){0, 0}).color.a;
-    for (size_t part = 0; part < solid->part_count; part++) {
-        Surface surface = surface_of(painter, sitting, near->link, &solid->parts[part], (Vec2){0, 0});
-        surface.color.a = maths_lerp(surface.color.a, far_opacity, MIN(canvas->t, 1 - canvas->t));
-        Mesh mesh = pick_out(canvas, groups_items(parts, part), groups_size(parts, part), &list->arena);
+    const Link *const near = canvas->ends[canvas->near].link, *const far = canvas->ends[1 - canvas->near].link;
+    const double near_opacity = surface_of(painter, sitting, near, near->solid->parts, (Vec2){0, 0}).color.a;
+    const double far_opacity = surface_of(painter, sitting, far, far->solid->parts, (Vec2){0, 0}).color.a;
+    const double opacity = maths_lerp(near_opacity, far_opacity, MIN(canvas->t, 1 - canvas->t));
+    // A translucent morph stays in one piece, since each piece would show its own nearest layer.
+    const uint32_t kinds = canvas->kind_share > 0 && opacity == 1 ? MINKOWSKI_KINDS : 1;
+    const Groups groups = group_seen(painter, canvas, kinds);
+    for (size_t group = 0; group < near->solid->part_count * kinds; group++) {
+        Surface surface = surface_of(painter, sitting, near, &near->solid->parts[group / kinds], (Vec2){0, 0});
+        surface.color.a = opacity;
+        Mesh mesh = pick_out(canvas, groups_items(groups, group), groups_size(groups, group), &list->arena);
         shade(canvas, &surface, &mesh, &list->arena);
         DrawItem item = item_of(sitting, mesh, surface, true);
         item.back.hidden = item.skin = true; // The sum of an open shape has faces for both of its sides.
         item.casts_no_shadow |= !casts_shadow;
+        item.sink = KIND_SINK * (double)(group % kinds);
         draw_list_add(list, &item);
     }
 }
