@@ -103,12 +103,13 @@ static void sample_reaches(const Framing *framing, const FramingDef *def, bool t
     settle_reaches(reaches, framing->aims.count, def);
 }
 
-static Vec3 centre_of(const Reach *reach, const FramingDef *def) {
+// Of reaches that were measured in the orientation at `time`.
+static Vec3 centre_of(const Reach *reach, const FramingDef *def, Ticks time) {
     const double *const side = reach->side;
     const Vec3 centre = {(side[REACH_RIGHT] - side[REACH_LEFT]) * def->slope.x / 2,
                          (side[REACH_TOP] - side[REACH_BOTTOM]) * def->slope.y / (1 + def->slope.y / def->top_slope),
                          (side[REACH_NEAR] - side[REACH_FAR]) / 2};
-    return isfinite(centre.x) ? quat_rotate(def->orientation(def->context, def->from), centre) : (Vec3){0};
+    return isfinite(centre.x) ? quat_rotate(def->orientation(def->context, time), centre) : (Vec3){0};
 }
 
 void framing_fit(Framing *framing, const FramingDef *def) {
@@ -120,9 +121,17 @@ void framing_fit(Framing *framing, const FramingDef *def) {
     Reach *const reaches = NEW_ARRAY(Reach, count);
     sample_reaches(framing, def, false, reaches);
     for (size_t i = 0; i < count; i++) {
-        framing->aims.items[i].target = def->target ? *def->target : centre_of(&reaches[i], def);
+        framing->aims.items[i].target = def->target ? *def->target : centre_of(&reaches[i], def, def->from);
     }
     sample_reaches(framing, def, true, reaches);
+    if (def->follow && !def->target) {
+        // A camera that follows keeps its subject in the middle from whichever side it has turned to.
+        for (size_t i = 0; i < count; i++) {
+            const Vec3 shift = centre_of(&reaches[i], def, def->from + (Ticks)i * framing->interval);
+            framing->aims.items[i].target = vec3_add(framing->aims.items[i].target, shift);
+        }
+        sample_reaches(framing, def, true, reaches);
+    }
     for (size_t i = 0; i < count; i++) {
         const double *const side = reaches[i].side;
         const double distance = MAX(MAX(side[REACH_RIGHT], side[REACH_LEFT]), MAX(side[REACH_TOP], side[REACH_BOTTOM]));
