@@ -1,7 +1,9 @@
 """Past a limit in docs/limits.md the refusal is quick and names the field; below it, work grows with the job."""
 
 import json
+import os
 import resource
+import socket
 import struct
 import zlib
 from pathlib import Path
@@ -135,6 +137,45 @@ def test_options_meet_the_same_limits(foldreel):
     assert "8192" in validate(foldreel, {}, "--set", "size=[9000,9000]")
     assert "1000 overrides" in validate(foldreel, {}, *["--set", "duration=1"] * 1001)
     assert "8192" in foldreel.run("render", "scene.json", "--size", "9" * 30 + "x9", status=2, preexec_fn=cap).stderr
+
+
+def naming(path):
+    """A scene for each field that takes a file."""
+    return [
+        {"background": path},
+        {"audio": path},
+        {"title": "a", "font": path},
+        {"shots": [path]},
+        {"overlays": [{"image": path}]},
+        one("flag", material={"texture": path}),
+        one("book", pages=path),
+        one("mesh", shape=path),
+        one("origami", file=path),
+    ]
+
+
+def refuse_to_render(foldreel, scene):
+    options = ["--size", "16x16", "--frames", 0, "-o", "out.mp4"]
+    foldreel.run("render", foldreel.scene(scene), *options, status=2, preexec_fn=cap, timeout=120)
+
+
+def test_no_field_opens_a_network_address(foldreel):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/a.mp3"
+        (foldreel.folder / "a.m3u8").write_text(
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{url}\n#EXT-X-ENDLIST\n"
+        )
+        for scene in [*naming(url), {"audio": "a.m3u8"}]:
+            refuse_to_render(foldreel, scene)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_no_field_waits_on_a_pipe(foldreel):
+    os.mkfifo(foldreel.folder / "pipe.obj")
+    for scene in naming("pipe.obj"):
+        refuse_to_render(foldreel, scene)
 
 
 def steps(count, **action):

@@ -108,6 +108,24 @@ def test_a_quoted_coordinate_is_named(foldreel):
     assert "vertices_coords.3.0: expected a number, not text" in message
 
 
+def test_every_sample_file_works_or_says_why_not(foldreel, shared):
+    scenes = {
+        "fold": lambda path: {"objects": {"o": {"type": "origami", "file": path}}},
+        "images": lambda path: {"background": path},
+        "pdf": lambda path: {"objects": {"o": {"type": "book", "pages": path}}},
+    }
+    names = [
+        foldreel.scene(scene(str(path)), f"{path.name}.json")
+        for folder, scene in scenes.items()
+        for path in (shared / "data" / folder).glob("*.*")
+        if path.suffix != ".md"
+    ]
+    result = foldreel.run("validate", *names, status=2)
+    refusals = [line for line in result.stderr.splitlines() if "error:" in line]
+    assert len(refusals) == 1 and "needs a password" in refusals[0], refusals
+    assert result.stdout.count(": ok") == len(names) - 1
+
+
 @pytest.mark.skipif(not os.path.exists("/usr/share/i18n/locales/tr_TR"), reason="the locales package is absent")
 def test_another_locale_changes_nothing(foldreel):
     """Turkish has a decimal comma, and its own capital for i."""
