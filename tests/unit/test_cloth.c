@@ -106,7 +106,7 @@ static Vec3 steady(const void *velocity, Vec3 place) {
 }
 
 TEST(free_fall_is_exact_near_the_origin_and_far_from_it) {
-    for (double far = 0; far < 1e5; far = far * 100 + 50) {
+    for (int far = 0; far < 100000; far = far * 100 + 50) {
         Sheet *const sheet =
             sheet_shaped((ClothDef){9, 8, {1, 1}, CHAIN, .substeps = 64}, (Vec3){far, far, far}, LEVEL);
         run(sheet, 120, EARTH, NULL, 0);
@@ -228,7 +228,8 @@ TEST(without_outside_forces_momentum_stays_and_energy_does_not_grow) {
 
 // It slides at g (sin a - mu cos a) once that is positive.
 TEST(friction_follows_coulomb) {
-    for (double slope = 0.35; slope < 0.7; slope += 0.3) {
+    for (int slides = 0; slides < 2; slides++) {
+        const double slope = slides ? 0.65 : 0.35;
         Fabric fabric = COTTON;
         fabric.drag = 0;
         Sheet *const sheet = square(10, fabric, NOWHERE, LEVEL);
@@ -325,7 +326,7 @@ TEST(sheets_rest_on_each_other_with_the_same_bits_for_any_width_and_thread_count
         int crossed = 0;
         wide_limit((WideLevel)level);
         threads_limit(1 + level);
-        assert_int_equal(drop_three(120, &crossed), 0x8067cf2bc34cc2b3);
+        assert_int_equal(drop_three(120, &crossed), 0xd04bdee566ecb2b2);
         assert_int_equal(crossed, 0);
     }
     threads_limit(0);

@@ -36,7 +36,7 @@ static bool find_carrier(Rig *rig, const ClothSettings *settings, const Stage *s
 // `chosen` has room for every particle.
 static bool add_action(Rig *rig, const Action *action, bool *chosen, Error *error) {
     const PinAction *const fields = action->fields;
-    memset(chosen, !json_get(action->source, "pin"), (size_t)(rig->grid.x * rig->grid.y));
+    memset(chosen, !json_get(action->source, "pin"), rig->particles);
     cloth_choose_pins(action->source, &fields->pin, rig->grid, chosen);
     bool *const moves = ARENA_NEW(&rig->arena, bool, rig->pins.count);
     bool any = false;
@@ -54,10 +54,9 @@ static bool add_action(Rig *rig, const Action *action, bool *chosen, Error *erro
 }
 
 static bool find_pins(Rig *rig, const ClothSettings *settings, Error *error) {
-    const size_t count = (size_t)(rig->grid.x * rig->grid.y);
-    bool *const chosen = ARENA_NEW(&rig->arena, bool, count);
+    bool *const chosen = ARENA_NEW(&rig->arena, bool, rig->particles);
     cloth_choose_pins(settings->placement.source, &settings->pin, rig->grid, chosen);
-    for (uint32_t particle = 0; particle < count; particle++) {
+    for (uint32_t particle = 0; particle < rig->particles; particle++) {
         if (chosen[particle]) {
             ARRAY_PUSH(rig->pins, (RigPin){particle, RIG_NEVER});
         }
@@ -83,6 +82,7 @@ bool rig_create(Rig *rig, const Object *object, const Stage *stage, Error *error
                          "this makes it %g by %g m; a side is from 0.01 to 1000 m", rig->size.x, rig->size.y);
     }
     rig->grid = settings->grid.x ? settings->grid : usual_grid(rig->size);
+    rig->particles = (size_t)rig->grid.x * (size_t)rig->grid.y;
     if (settings->pleats * 4 > rig->grid.x) {
         return json_fail(json_nearest(source, "pleats"), error, "%d pleats need a grid at least %d across; it is %d",
                          settings->pleats, settings->pleats * 4, rig->grid.x);

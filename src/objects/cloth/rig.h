@@ -19,6 +19,7 @@ typedef struct RigPull {
 typedef struct Rig {
     const Object *object, *carrier;
     Counts grid;
+    size_t particles;
     Vec2 size; // Of the flat sheet in the world, with the scale that it starts with.
     ARRAY(RigPin) pins;
     ARRAY(RigPull) pulls;
