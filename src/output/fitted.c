@@ -103,7 +103,7 @@ static bool refuse(const SinkDef *def, Sample least, Error *error) {
 static bool fitted_complete(void *writer, Error *error) {
     Fitted *const fitted = writer;
     const int64_t budget = fitted->def->max_bytes;
-    Sample first, fits = {.squeeze = SQUEEZE_MOST + 1};
+    Sample first = {0}, fits = {.squeeze = SQUEEZE_MOST + 1};
     if (!end_attempt(fitted, &first, error)) {
         return false;
     }
@@ -112,7 +112,7 @@ static bool fitted_complete(void *writer, Error *error) {
     }
     Sample over = first;
     while (over.squeeze + 1 < fits.squeeze && (double)fits.size < NEAR_ENOUGH * (double)budget) {
-        Sample sample;
+        Sample sample = {0};
         if (!begin_attempt(fitted, next_squeeze(first, over, fits, budget), error) ||
             !spool_replay(fitted->spool, fitted->format->write, fitted->current->writer, error) ||
             !end_attempt(fitted, &sample, error)) {

@@ -11,8 +11,10 @@ typedef struct Webm {
 
 static bool vp9_open(AVCodecContext *encoder, const SinkDef *def, Error *error) {
     const int finest = def->best ? 16 : def->transparent ? 20 : 28, coarsest = 63; // Errors in alpha show more.
+    // The real-time search is six times as fast for a seventh more bytes, and despite its name reads no clock.
     char options[256];
-    snprintf(options, sizeof options, "b=0 g=240 threads=4 row-mt=1 deadline=realtime cpu-used=6 crf=%d",
+    snprintf(options, sizeof options,
+             "b=0 g=240 threads=4 row-mt=1 deadline=realtime cpu-used=6 lag-in-frames=0 crf=%d",
              finest + (coarsest - finest) * def->squeeze / SQUEEZE_MOST);
     return libav_open_encoder(encoder, options, error);
 }
