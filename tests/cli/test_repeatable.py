@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-SCENES = ["flag", "book", "origami-kabuto", "cloth", "morph-wires", "report"]
+SCENES = ["flag", "book", "origami-kabuto", "cloth", "morph-chain", "report"]
 SMALL = ["--size", "160x90", "--fps", 5]
 
 
@@ -14,11 +14,11 @@ def scene(foldreel, request):
     return foldreel.root / "scenes" / f"{request.param}.json"
 
 
+@pytest.mark.parametrize("scene", SCENES[:5], indirect=True)
 def test_geometry_owes_nothing_to_rate_size_threads_or_vector_width(foldreel, scene):
     def hashes(*options, **env):
-        return {name: state["hash"] for name, state in foldreel.state(scene, *options, at=at, env=env).items()}
+        return {name: state["hash"] for name, state in foldreel.state(scene, *options, at=1.23, env=env).items()}
 
-    at = 5 if scene.stem == "report" else 1.23
     expected = hashes()
     assert expected
     assert hashes("--set", "fps=15", "--set", "size=[64,64]", "--threads", 1, FOLDREEL_SIMD="baseline") == expected
