@@ -5,7 +5,7 @@ PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 
 PACKAGES := libxxhash libcjson libpng libjpeg libwebp libwebpdemux libexif libisal zlib \
-	libavcodec libavformat libavutil libswscale libswresample \
+	libavcodec libavformat libavutil libswresample \
 	assimp pangocairo pangoft2 fontconfig poppler-glib librsvg-2.0
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wno-psabi
@@ -25,7 +25,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wil
 
 # Libraries that are loaded on first use, where scripts/defer knows the processor. `make DEFERRED=` links them all.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-DEFERRED ?= avcodec avformat avutil swscale swresample assimp poppler-glib rsvg-2 pangocairo-1.0 pangoft2-1.0 pango-1.0 \
+DEFERRED ?= avcodec avformat avutil swresample assimp poppler-glib rsvg-2 pangocairo-1.0 pangoft2-1.0 pango-1.0 \
 	fontconfig cairo gio-2.0 gobject-2.0
 endif
 LIBRARY_PATHS := $(patsubst -L%,-B%,$(filter -L%,$(LIBRARIES)))
