@@ -65,8 +65,11 @@ static bool check_library(Arena *arena, const char *library) {
 }
 
 static bool check_encoders(Arena *arena) {
-    static const char *const ENCODERS[][2] = {
-        {"libx264", "MP4"}, {"aac", "sound in MP4"}, {"libvpx-vp9", "WebM"}, {"libopus", "sound in WebM"}, {"gif", "GIF"}};
+    static const char *const ENCODERS[][2] = {{"libx264", "MP4"},
+                                              {"aac", "sound in MP4"},
+                                              {"libvpx-vp9", "WebM"},
+                                              {"libopus", "sound in WebM"},
+                                              {"gif", "GIF"}};
     bool all = true;
     for (size_t i = 0; i < COUNT_OF(ENCODERS); i++) {
         const bool found = avcodec_find_encoder_by_name(ENCODERS[i][0]);

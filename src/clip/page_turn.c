@@ -86,38 +86,59 @@ static Mesh page_mesh(Arena *arena, const Roll *roll) {
     return mesh;
 }
 
-// Just above both pictures, which are unlit and so take no shadows themselves.
-static DrawItem shadow_catcher(Arena *arena, Vec2 half, double darkness) {
-    DrawItem item = {
-        .mesh = mesh_grid(arena, 2, 2), .pose = POSE_IDENTITY, .shadow_only = true, .casts_no_shadow = true};
-    Vec3f *const positions = ARENA_RAW(arena, Vec3f, 4), *const normals = ARENA_RAW(arena, Vec3f, 4);
-    for (int i = 0; i < 4; i++) {
-        positions[i] =
-            vec3_narrow((Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, 0.002 * MIN(half.x, half.y)});
-        normals[i] = (Vec3f){0, 0, 1};
+// How far a place is outside the turned-over part of the page as seen from above, which mirrors the page in the roll.
+static double distance_to_flap(const Roll *roll, Vec2 place) {
+    const double arc = roll->spine + vec2_dot(place, roll->across);
+    const Vec2 source = vec2_add(place, vec2_scale(roll->across, roll->curl.from + roll->curl.to - 2 * arc));
+    const Vec2 past = {fabs(source.x) - roll->half.x, fabs(source.y) - roll->half.y};
+    const double off_page = past.x > 0 && past.y > 0 ? vec2_length(past) : MAX(past.x, past.y);
+    return MAX(off_page, arc - roll->curl.from - 1 / roll->curl.curvature);
+}
+
+// A shadow map would show its texels in a shadow this wide and soft, and costs more.
+static Image *paint_shadow(const Roll *roll, double darkness) {
+    enum { TEXELS = 192 };
+    const double radius = 1 / roll->curl.curvature;
+    Image *const image = image_create(TEXELS, TEXELS);
+    for (int y = 0; y < TEXELS; y++) {
+        for (int x = 0; x < TEXELS; x++) {
+            const Vec2 place = {((2.0 * x + 1) / TEXELS - 1) * roll->half.x - 0.2 * radius,
+                                (1 - (2.0 * y + 1) / TEXELS) * roll->half.y + 0.3 * radius};
+            const double cover = maths_smoothstep(0.55 - distance_to_flap(roll, place) / (2.2 * radius));
+            image->pixels[y * TEXELS + x].a = color_byte(darkness * cover);
+        }
     }
+    return image;
+}
+
+// On a sheet just under the roll's axis, so that it darkens both pictures and the inside of the roll.
+static void add_shadow(DrawList *list, const Roll *roll, double darkness) {
+    const Vec2 half = roll->half;
+    Vec3f *const positions = ARENA_RAW(&list->arena, Vec3f, CORNERS);
+    for (int i = 0; i < CORNERS; i++) {
+        positions[i] =
+            vec3_narrow((Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, 0.97 / roll->curl.curvature});
+    }
+    DrawItem item = {.mesh = mesh_grid(&list->arena, 2, 2),
+                     .pose = POSE_IDENTITY,
+                     .front = {.color = COLOR_WHITE, .texture = paint_shadow(roll, darkness), .unlit = true},
+                     .back.hidden = true};
     item.mesh.positions = positions;
-    item.mesh.normals = normals;
-    item.front.color = item.back.color = (Color){0, 0, 0, darkness};
-    return item;
+    draw_list_add(list, &item);
+    image_release(item.front.texture);
 }
 
 void page_turn_draw(DrawList *list, Image *page, double progress) {
     const Vec2 half = {0.5 * page->width / page->height, 0.5};
     const double distance = 7 * MAX(half.x, half.y);
     list->camera = (Camera){{0, 0, distance}, QUAT_IDENTITY, 2 * maths_atan2(half.y, distance)};
-    list->light = (Light){.toward = vec3_unit((Vec3){-0.5, 0.75, 1}),
-                          .color = COLOR_WHITE,
-                          .intensity = 1,
-                          .ambient = 0.5,
-                          .softness = 1,
-                          .shadows = true};
+    list->light =
+        (Light){.toward = vec3_unit((Vec3){-0.5, 0.75, 1}), .color = COLOR_WHITE, .intensity = 1, .ambient = 0.32};
     list->stage = (Box){{-half.x, -half.y, 0}, {half.x, half.y, MIN(half.x, half.y)}};
     const Roll roll = roll_at(half, maths_lerp(progress, maths_smoothstep(progress), 0.5));
     draw_list_add(list, &(DrawItem){.mesh = page_mesh(&list->arena, &roll),
                                     .pose = POSE_IDENTITY,
                                     .front = {.color = COLOR_WHITE, .texture = page, .unlit = true},
                                     .back = {.color = COLOR_HEX(0xf6f3ec), .specular = 0.1}});
-    const DrawItem catcher = shadow_catcher(&list->arena, half, 0.5 * maths_smoothstep(6 * (1 - progress)));
-    draw_list_add(list, &catcher);
+    add_shadow(list, &roll, 0.42 * maths_smoothstep(6 * MIN(progress, 1 - progress)));
 }
