@@ -272,6 +272,18 @@ static Aim zoomed(const CameraRig *rig, Aim own, Ticks time) {
     return aim;
 }
 
+static Vec3 position_at(const CameraRig *rig, Ticks time) {
+    const Action *const first_move = first_giving(rig, "position");
+    return first_move && time >= first_move->start ? motion_pose(rig->motion, time).position
+                                                   : framed_position(rig, time);
+}
+
+static Quat looking_at(const CameraRig *rig, Ticks time) {
+    CameraSettings settings;
+    scene_settings_at(rig->def, time, &settings);
+    return quat_looking_from(vec3_sub(position_at(rig, time), target_at(rig, &settings, time)));
+}
+
 bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error *error) {
     if (rig->aspect != aspect && !fit(rig, aspect, error)) {
         return false;
@@ -279,8 +291,7 @@ bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error 
     CameraSettings now;
     scene_settings_at(rig->def, time, &now);
     const Pose moved = motion_pose(rig->motion, time);
-    const Action *const first_move = first_giving(rig, "position");
-    const Vec3 position = first_move && time >= first_move->start ? moved.position : framed_position(rig, time);
+    const Vec3 position = position_at(rig, time);
     const Vec3 target = target_at(rig, &now, time);
     const Aim aim = zoomed(rig, (Aim){target, vec3_distance(position, target)}, time);
     const Quat looking = quat_looking_from(vec3_sub(position, target));
@@ -290,7 +301,8 @@ bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error 
     const double turned = json_get(rig->def->source, "rotation") ? 1
                           : first_turn                           ? action_progress(first_turn, time)
                                                                  : 0;
-    const Quat drift = quat_slerp(quat_multiply(looking, quat_inverse(rig->side)), QUAT_IDENTITY, turned);
+    const Quat left = first_turn ? looking_at(rig, first_turn->start) : looking;
+    const Quat drift = quat_slerp(quat_multiply(left, quat_inverse(rig->side)), QUAT_IDENTITY, turned);
     const Quat orientation = turned > 0 ? quat_multiply(drift, moved.rotation) : looking;
 
     const Quat around = orbited(rig, looking, time);
