@@ -11,7 +11,7 @@ PAIRING = "build/tests/unit/test_pairing"
 
 
 def pair(bench: Bench, method: str, first: Path, second: Path) -> tuple[float, int]:
-    """The seconds taken, and the triangles made."""
+    """The processor seconds taken, and the triangles made."""
     runs = [bench.once([ROOT / PAIRING, method, first, second]).output.split() for _ in range(bench.rounds)]
     return median(float(run[0]) for run in runs), int(runs[0][1])
 

@@ -1,5 +1,5 @@
 // The accelerated pairing against brute force. For the benchmark, `test_pairing fast|brute SHAPE SHAPE` times one of
-// them instead, and prints its seconds, triangles and tests.
+// them instead, and prints its processor seconds, triangles and tests.
 #include "check.h"
 
 #include "assets/shape.h"
@@ -149,7 +149,7 @@ TEST(the_size_is_predicted_and_the_tests_are_few) {
 
 static double seconds_now(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
 

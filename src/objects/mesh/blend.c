@@ -145,13 +145,16 @@ Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum
     const Contacts contacts[2] = {find_contacts(&scratch, first), find_contacts(&scratch, second)};
     Numbering numbering = {0};
     Blend blend = {.radii = {radii_of(first), radii_of(second)}};
-    ARRAY_RESERVE(blend.triangles, sum->triangle_count);
+    ARRAY_RESERVE(blend.facets, sum->faces.count);
     for (const MinkowskiFace *face = sum->faces.items; face < sum->faces.items + sum->faces.count; face++) {
         PointPair corners[4];
-        uint32_t numbers[4];
+        uint32_t numbers[4] = {0};
         const int count = minkowski_corners(&first->polyhedron, &second->polyhedron, *face, corners);
         const Vec3 facing = facing_of(&first->polyhedron, &second->polyhedron, corners);
-        for (int i = 0; i < count && vec3_dot(facing, facing) > 0; i++) {
+        if (vec3_dot(facing, facing) == 0) {
+            continue;
+        }
+        for (int i = 0; i < count; i++) {
             BlendVertex vertex = vertex_between(
                 contact_of(first, &contacts[0], MINKOWSKI_FIRST, face->kind, face->first, corners[i].first),
                 contact_of(second, &contacts[1], MINKOWSKI_SECOND, face->kind, face->second, corners[i].second),
@@ -162,10 +165,8 @@ Blend blend_create(const Solid *first, const Solid *second, const Minkowski *sum
             if (numbers[i] == blend.vertices.count) {
                 ARRAY_PUSH(blend.vertices, vertex);
             }
-            if (i >= 2) {
-                ARRAY_PUSH(blend.triangles, (Triangle){{numbers[0], numbers[i - 1], numbers[i]}});
-            }
         }
+        ARRAY_PUSH(blend.facets, (Facet){{numbers[0], numbers[1], numbers[2], numbers[count - 1]}});
     }
     numbering_free(&numbering);
     arena_free(&scratch);
@@ -181,6 +182,6 @@ void blend_free(Blend *blend) {
     free(blend->radii[0]);
     free(blend->radii[1]);
     free(blend->vertices.items);
-    free(blend->triangles.items);
+    free(blend->facets.items);
     *blend = (Blend){0};
 }

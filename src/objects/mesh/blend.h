@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/minkowski/minkowski.h"
+#include "objects/mesh/facets.h"
 #include "objects/mesh/radii.h"
 #include "objects/mesh/solid.h"
 
@@ -14,8 +15,8 @@ typedef struct BlendVertex {
 // Empty when zeroed.
 typedef struct Blend {
     ARRAY(BlendVertex) vertices;
-    ARRAY(Triangle) triangles; // Without the faces that have no area. Each lies in one part of each solid.
-    Radii *radii[2];           // At each vertex of each solid's mesh.
+    ARRAY(Facet) facets; // Without the faces that have no area. Each lies in one part of each solid.
+    Radii *radii[2];     // At each vertex of each solid's mesh.
 } Blend;
 
 // Each solid's own faces are shaded at its end of the morph exactly as the solid is. With `by_kind`, faces of

@@ -148,7 +148,7 @@ const Minkowski *chain_sum(Phase phase, Error *error) {
 
 const Blend *chain_blend(const Chain *chain, Phase phase, Error *error) {
     const Minkowski *const sum = chain_sum(phase, error);
-    if (sum && !phase.to->blend.triangles.items) {
+    if (sum && !phase.to->blend.facets.items) {
         phase.to->blend = blend_create(phase.from->solid, phase.to->solid, sum, chain->coloring == COLORING_FACES);
     }
     return sum ? &phase.to->blend : NULL;

@@ -1,5 +1,5 @@
-// Triangles are taken in slabs from near to far. Between slabs the farthest depth in each tile of samples is noted,
-// which rules out most later triangles from their boxes alone.
+// Facets are taken in slabs from near to far. Between slabs the farthest depth in each tile of samples is noted,
+// which rules out most later facets from their boxes alone.
 #include "objects/mesh/occlusion.h"
 
 #include "base/groups.h"
@@ -9,7 +9,7 @@
 
 enum { LANES = 8, TILE = 4, SLABS = 12 };
 
-// How far behind the nearest surface a triangle may lie, and how far from a sample, and still be kept. Those between
+// How far behind the nearest surface a facet may lie, and how far from a sample, and still be kept. Those between
 // samples give the renderer its outlines.
 static const float SLACK = 0.25F, REACH = 1;
 
@@ -30,19 +30,19 @@ typedef struct Window {
     int x0, y0, x1, y1;
 } Window;
 
-// A triangle that faces the viewer.
+// A facet that faces the viewer.
 typedef struct Candidate {
     Window window; // Its box, widened to the next samples.
     float nearest;
     uint32_t number;
 } Candidate;
 
-// A triangle as linear functions of the offset from its first corner: two of its barycentric weights, times twice its
-// area, and its depth.
+// A facet as linear functions of the offset from its first corner: how far inside each edge, and the depth.
 typedef struct Plane {
     Vec3f origin;
-    Vec2f second, third, depth;
-    float area;
+    float by_x[4], by_y[4], inside[4];
+    Vec2f depth;
+    float area; // Doubled.
 } Plane;
 
 // A run of samples along a row.
@@ -58,53 +58,73 @@ INLINE bool any_is_set(Masks masks) {
     return words[0] | words[1] | words[2] | words[3];
 }
 
-INLINE float twice_area(Vec3f a, Vec3f b, Vec3f c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+typedef struct Corners {
+    Vec3f at[4];
+} Corners;
+
+INLINE Corners corners_of(const Facets *facets, size_t number) {
+    const uint32_t *const corner = facets->items[number].corner;
+    const Vec3f *const points = facets->positions;
+    return (Corners){{points[corner[0]], points[corner[1]], points[corner[2]], points[corner[3]]}};
 }
 
-INLINE Plane plane_of(const Mesh *mesh, uint32_t number) {
-    const uint32_t *const corner = mesh->triangles[number].corner;
-    const Vec3f a = mesh->positions[corner[0]], b = mesh->positions[corner[1]], c = mesh->positions[corner[2]];
-    const Vec2f second = {c.y - a.y, a.x - c.x}, third = {a.y - b.y, b.x - a.x};
-    const float area = twice_area(a, b, c), to_b = (b.z - a.z) / area, to_c = (c.z - a.z) / area;
-    return (Plane){a, second, third, {second.x * to_b + third.x * to_c, second.y * to_b + third.y * to_c}, area};
+INLINE float twice_area(const Vec3f at[4]) {
+    return (at[2].x - at[0].x) * (at[3].y - at[1].y) - (at[2].y - at[0].y) * (at[3].x - at[1].x);
 }
 
-// A sample is inside when the triangle comes within `reach` of it along both axes.
-INLINE Run run_at(const Grid *grid, const Plane *plane, int x, int y, float reach) {
+// A sample counts as inside when the facet comes within `reach` of it along both axes.
+INLINE Plane plane_of(const Facets *facets, uint32_t number, float reach) {
+    const Corners corners = corners_of(facets, number);
+    const Vec3f *const at = corners.at;
+    Plane plane = {.origin = at[0], .area = twice_area(at)};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        const float by_x = at[i].y - at[(i + 1) % 4].y, by_y = at[(i + 1) % 4].x - at[i].x;
+        plane.by_x[i] = by_x;
+        plane.by_y[i] = by_y;
+        plane.inside[i] = (at[0].x - at[i].x) * by_x + (at[0].y - at[i].y) * by_y + reach * (fabsf(by_x) + fabsf(by_y));
+    }
+    const float first = (at[2].z - at[0].z) / plane.area, second = (at[3].z - at[1].z) / plane.area;
+    plane.depth = (Vec2f){first * (at[3].y - at[1].y) - second * (at[2].y - at[0].y),
+                          second * (at[2].x - at[0].x) - first * (at[3].x - at[1].x)};
+    return plane;
+}
+
+INLINE Run run_at(const Grid *grid, const Plane *plane, int x, int y) {
     const Floats across = LANE_OFFSETS + ((float)x - plane->origin.x);
     const float up = (float)y - plane->origin.y;
-    const Vec2f b = plane->second, c = plane->third;
-    const Floats second = across * b.x + up * b.y, third = across * c.x + up * c.y;
-    return (Run){(second >= -reach * (fabsf(b.x) + fabsf(b.y))) & (third >= -reach * (fabsf(c.x) + fabsf(c.y))) &
-                     (second + third <= plane->area + reach * (fabsf(b.x + c.x) + fabsf(b.y + c.y))),
-                 across * plane->depth.x + (up * plane->depth.y + plane->origin.z),
+    Masks outside = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        outside |= across * plane->by_x[i] + plane->inside[i] < -up * plane->by_y[i];
+    }
+    return (Run){~outside, across * plane->depth.x + (up * plane->depth.y + plane->origin.z),
                  (Floats *)&grid->depths[(ptrdiff_t)y * grid->stride + x]};
 }
 
-INLINE void fill(const Grid *grid, const Mesh *mesh, Candidate candidate) {
+INLINE void fill(const Grid *grid, const Facets *facets, Candidate candidate) {
     const Window window = candidate.window;
-    const Plane plane = plane_of(mesh, candidate.number);
+    const Plane plane = plane_of(facets, candidate.number, 0);
     // A long, slanting sliver would take long and hide little.
     if (plane.area < 1e-3F || (float)(window.x1 - window.x0) * (float)(window.y1 - window.y0) > 16 * plane.area + 512) {
         return;
     }
     for (int x = window.x0 + 1; x < window.x1; x += LANES) {
         for (int y = window.y0 + 1; y < window.y1; y++) {
-            const Run run = run_at(grid, &plane, x, y, 0);
+            const Run run = run_at(grid, &plane, x, y);
             const Masks wins = run.inside & (run.depths < *run.stored);
             *run.stored = (Floats)(((Masks)run.depths & wins) | ((Masks)*run.stored & ~wins));
         }
     }
 }
 
-INLINE bool shows_at_a_sample(const Grid *grid, const Mesh *mesh, Candidate candidate) {
+INLINE bool shows_at_a_sample(const Grid *grid, const Facets *facets, Candidate candidate) {
     const Window window = candidate.window;
-    const Plane plane = plane_of(mesh, candidate.number);
+    const Plane plane = plane_of(facets, candidate.number, REACH);
     for (int x = window.x0; x <= window.x1; x += LANES) {
         Masks open = {0};
         for (int y = window.y0; y <= window.y1; y++) {
-            const Run run = run_at(grid, &plane, x, y, REACH);
+            const Run run = run_at(grid, &plane, x, y);
             open |= run.inside & (*run.stored > run.depths - SLACK) & (*run.stored > candidate.nearest - SLACK);
         }
         open &= LANE_OFFSETS <= (float)(window.x1 - x);
@@ -160,11 +180,11 @@ INLINE size_t keep_flagged(uint32_t *restrict items, const bool *restrict flags,
     return kept;
 }
 
-INLINE Candidate candidate_of(const Grid *grid, const Mesh *mesh, uint32_t number) {
-    const uint32_t *const corner = mesh->triangles[number].corner;
-    const Vec3f a = mesh->positions[corner[0]], b = mesh->positions[corner[1]], c = mesh->positions[corner[2]];
-    const float edges[4] = {MIN(MIN(a.x, b.x), c.x), MIN(MIN(a.y, b.y), c.y), MAX(MAX(a.x, b.x), c.x),
-                            MAX(MAX(a.y, b.y), c.y)};
+INLINE Candidate candidate_of(const Grid *grid, const Facets *facets, uint32_t number) {
+    const Corners corners = corners_of(facets, number);
+    const Vec3f a = corners.at[0], b = corners.at[1], c = corners.at[2], d = corners.at[3];
+    const float edges[4] = {MIN(MIN(a.x, b.x), MIN(c.x, d.x)), MIN(MIN(a.y, b.y), MIN(c.y, d.y)),
+                            MAX(MAX(a.x, b.x), MAX(c.x, d.x)), MAX(MAX(a.y, b.y), MAX(c.y, d.y))};
     const float beyond[4] = {0, 0, 1, 1};
     const int counts[4] = {grid->width, grid->height, grid->width, grid->height};
     int samples[4];
@@ -173,11 +193,11 @@ INLINE Candidate candidate_of(const Grid *grid, const Mesh *mesh, uint32_t numbe
         samples[i] = sample_below(edges[i] + beyond[i], counts[i]);
     }
     const Window window = {samples[0], samples[1], samples[2], samples[3]};
-    return (Candidate){window, MIN(MIN(a.z, b.z), c.z), number};
+    return (Candidate){window, MIN(MIN(a.z, b.z), MIN(c.z, d.z)), number};
 }
 
 // Flags the candidates that were not ruled out.
-INLINE void fill_slabs(const Grid *grid, const Mesh *mesh, const Candidate *candidates, Groups slabs, bool *flags,
+INLINE void fill_slabs(const Grid *grid, const Facets *facets, const Candidate *candidates, Groups slabs, bool *flags,
                        bool *filled) {
     for (size_t slab = 0; slab < SLABS; slab++) {
         uint32_t *const items = slabs.items + slabs.starts[slab];
@@ -190,40 +210,39 @@ INLINE void fill_slabs(const Grid *grid, const Mesh *mesh, const Candidate *cand
         }
         const size_t kept = keep_flagged(items, flags, count);
         for (size_t i = 0; i < kept; i++) {
-            fill(grid, mesh, candidates[items[i]]);
+            fill(grid, facets, candidates[items[i]]);
         }
     }
 }
 
-WIDE_KERNEL(find_seen, (const Mesh *mesh, Box held, Grid grid, Arena *scratch, uint32_t *seen, size_t *seen_count),
-            (mesh, held, grid, scratch, seen, seen_count)) {
-    bool *const flags = ARENA_RAW(scratch, bool, mesh->triangle_count);
-    const Vec3f *const points = mesh->positions;
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *const corner = mesh->triangles[i].corner;
-        flags[i] = twice_area(points[corner[0]], points[corner[1]], points[corner[2]]) > 0;
+WIDE_KERNEL(find_seen, (const Facets *facets, Box held, Grid grid, Arena *scratch, uint32_t *seen, size_t *seen_count),
+            (facets, held, grid, scratch, seen, seen_count)) {
+    bool *const flags = ARENA_RAW(scratch, bool, facets->count);
+    for (uint32_t i = 0; i < facets->count; i++) {
+        const Corners corners = corners_of(facets, i);
+        flags[i] = twice_area(corners.at) > 0;
         seen[i] = i;
     }
-    const size_t count = keep_flagged(seen, flags, mesh->triangle_count);
+    const size_t count = keep_flagged(seen, flags, facets->count);
     Candidate *const candidates = ARENA_RAW(scratch, Candidate, count);
     const float first = (float)held.low.z, scale = (float)(SLABS / (held.high.z - held.low.z + 1));
     uint32_t *const slab_of = ARENA_RAW(scratch, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
-        candidates[i] = candidate_of(&grid, mesh, seen[i]);
+        candidates[i] = candidate_of(&grid, facets, seen[i]);
         slab_of[i] = (uint32_t)sample_below((candidates[i].nearest - first) * scale, SLABS);
         seen[i] = i;
     }
     bool *const filled = ARENA_RAW(scratch, bool, count);
-    fill_slabs(&grid, mesh, candidates, groups_create(scratch, slab_of, count, SLABS), flags, filled);
+    fill_slabs(&grid, facets, candidates, groups_create(scratch, slab_of, count, SLABS), flags, filled);
     const size_t kept = keep_flagged(seen, filled, count);
     for (size_t i = 0; i < kept; i++) {
-        flags[i] = shows_at_a_sample(&grid, mesh, candidates[seen[i]]);
+        flags[i] = shows_at_a_sample(&grid, facets, candidates[seen[i]]);
         seen[i] = candidates[seen[i]].number;
     }
     *seen_count = keep_flagged(seen, flags, kept);
 }
 
-size_t occlusion_find_seen(const Mesh *mesh, Box held, Arena *scratch, uint32_t *seen) {
+size_t occlusion_find_seen(const Facets *facets, Box held, Arena *scratch, uint32_t *seen) {
     Grid grid = {.width = (int)held.high.x + 1, .height = (int)held.high.y + 1};
     grid.stride = (grid.width / LANES + 2) * LANES;
     const size_t samples = (size_t)grid.stride * (size_t)(grid.height + TILE);
@@ -231,6 +250,6 @@ size_t occlusion_find_seen(const Mesh *mesh, Box held, Arena *scratch, uint32_t 
     grid.tiles = ARENA_NEW(scratch, float, samples / TILE / TILE + LANES);
     grid.columns = ARENA_RAW(scratch, float, (size_t)grid.stride);
     size_t count = 0;
-    find_seen(mesh, held, grid, scratch, seen, &count);
+    find_seen(facets, held, grid, scratch, seen, &count);
     return count;
 }

@@ -3,8 +3,8 @@
 #include "base/numbering.h"
 
 enum {
-    FEW_TRIANGLES = 12000, // Up to this many, drawing the buried ones costs less than finding them.
-    SWATCH_PIXELS = 96,    // The size of the copy of a texture that gives vertices their colours.
+    FEW_FACETS = 6000,  // Up to this many, drawing the buried ones costs less than finding them.
+    SWATCH_PIXELS = 96, // The size of the copy of a texture that gives vertices their colours.
 };
 
 static const double GHOST_OPACITY = 0.3;
@@ -111,7 +111,7 @@ static End end_of(Painter *painter, const Sitting *sitting, const Link *link) {
 // A morph at one t.
 typedef struct Canvas {
     const Blend *blend;
-    Mesh mesh; // Positions and triangles alone.
+    Facets facets;
     End ends[2];
     double t;
     int near;          // The nearer end, whose textures are shown.
@@ -135,7 +135,7 @@ static Canvas canvas_of(Painter *painter, const Chain *chain, const Sitting *sit
     }
     return (Canvas){
         .blend = blend,
-        .mesh = {count, blend->triangles.count, positions, .triangles = blend->triangles.items},
+        .facets = {count, blend->facets.count, positions, blend->facets.items},
         .ends = {end_of(painter, sitting, phase.from), end_of(painter, sitting, phase.to)},
         .t = phase.t,
         .near = phase.t > 0.5,
@@ -145,26 +145,31 @@ static Canvas canvas_of(Painter *painter, const Chain *chain, const Sitting *sit
     };
 }
 
-// Copies some of the triangles, with the positions that they use.
+// Makes triangles of some of the facets, with the positions that they use.
 static Mesh pick_out(const Canvas *canvas, const uint32_t *chosen, size_t count, Arena *arena) {
-    Triangle *const triangles = ARENA_RAW(arena, Triangle, count);
+    Triangle *const triangles = ARENA_RAW(arena, Triangle, 2 * count);
+    size_t triangle_count = 0;
     uint32_t vertex_count = 0;
     for (size_t i = 0; i < count; i++) {
-        for (int corner = 0; corner < 3; corner++) {
-            const uint32_t vertex = canvas->mesh.triangles[chosen[i]].corner[corner];
+        uint32_t numbers[4];
+        for (int corner = 0; corner < 4; corner++) {
+            const uint32_t vertex = canvas->facets.items[chosen[i]].corner[corner];
             if (canvas->numbers[vertex] == NUMBER_NONE) {
                 canvas->picked[vertex_count] = vertex;
                 canvas->numbers[vertex] = vertex_count++;
             }
-            triangles[i].corner[corner] = canvas->numbers[vertex];
+            numbers[corner] = canvas->numbers[vertex];
         }
+        triangles[triangle_count++] = (Triangle){{numbers[0], numbers[1], numbers[2]}};
+        triangles[triangle_count] = (Triangle){{numbers[0], numbers[2], numbers[3]}};
+        triangle_count += numbers[3] != numbers[2];
     }
     Vec3f *const positions = ARENA_RAW(arena, Vec3f, vertex_count);
     for (size_t i = 0; i < vertex_count; i++) {
-        positions[i] = canvas->mesh.positions[canvas->picked[i]];
+        positions[i] = canvas->facets.positions[canvas->picked[i]];
         canvas->numbers[canvas->picked[i]] = NUMBER_NONE;
     }
-    return (Mesh){vertex_count, count, positions, .triangles = triangles};
+    return (Mesh){vertex_count, triangle_count, positions, .triangles = triangles};
 }
 
 // Over a texture, the mean of the two ends' colours is laid ever more thickly toward the middle. That comes to a
@@ -195,14 +200,14 @@ static void shade(const Canvas *canvas, const Surface *surface, Mesh *mesh, Aren
     mesh->paint = paint;
 }
 
-// Group g holds the triangles of the nearer solid's part g / kinds that are of kind g % kinds.
+// Group g holds the facets of the nearer solid's part g / kinds that are of kind g % kinds.
 static Groups group_seen(Painter *painter, const Canvas *canvas, uint32_t kinds) {
     const End *const near = &canvas->ends[canvas->near];
     const size_t count = painter->sight.seen.count, group_count = near->link->solid->part_count * kinds;
     const uint32_t *const seen = painter->sight.seen.items;
     uint32_t *const group_of = ARENA_NEW(&painter->scratch, uint32_t, count);
     for (size_t i = 0; i < count && group_count > 1; i++) {
-        const BlendVertex *const vertex = &canvas->blend->vertices.items[canvas->mesh.triangles[seen[i]].corner[0]];
+        const BlendVertex *const vertex = &canvas->blend->vertices.items[canvas->facets.items[seen[i]].corner[0]];
         group_of[i] = near->part_of[vertex->sources[canvas->near]] * kinds + vertex->kind % kinds;
     }
     const Groups groups = groups_create(&painter->scratch, group_of, count, group_count);
@@ -237,16 +242,16 @@ static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *ca
 static void draw_blend(Painter *painter, const Sitting *sitting, const Canvas *canvas, const Moment *moment,
                        DrawList *list) {
     Sight *const sight = &painter->sight;
-    if (canvas->mesh.triangle_count <= FEW_TRIANGLES) {
-        sight_of_all(sight, &canvas->mesh);
+    if (canvas->facets.count <= FEW_FACETS) {
+        sight_of_all(sight, &canvas->facets);
         draw_seen(painter, sitting, canvas, true, list);
         return;
     }
     const Box bounds = phase_bounds(sitting->phase);
-    sight_from_camera(sight, &canvas->mesh, bounds, sitting->pose, &moment->camera, moment->width, moment->height);
+    sight_from_camera(sight, &canvas->facets, bounds, sitting->pose, &moment->camera, moment->width, moment->height);
     draw_seen(painter, sitting, canvas, false, list);
     if (list->light.shadows && !sitting->ghost) {
-        sight_from_light(sight, &canvas->mesh, bounds, sitting->pose, list->light.toward);
+        sight_from_light(sight, &canvas->facets, bounds, sitting->pose, list->light.toward);
         const Mesh lit = pick_out(canvas, sight->seen.items, sight->seen.count, &list->arena);
         const Surface unseen = {.color = sitting->material.color, .hidden = true};
         const DrawItem item = {lit, sitting->pose, unseen, unseen, .floor = false};

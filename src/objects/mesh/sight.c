@@ -36,7 +36,7 @@ static double row_at(const Projection *projection, int row, Vec3 point) {
 
 // Samples the part of the picture that holds the bounds, out to `reach` from its centre. The samples lie at whole
 // distances from that limit.
-static void look(Sight *sight, const Mesh *mesh, Box bounds, Projection projection, Vec2 reach) {
+static void look(Sight *sight, const Facets *facets, Box bounds, Projection projection, Vec2 reach) {
     Box covered = box_empty();
     for (int i = 0; i < 8; i++) {
         const Vec3 corner = box_corner(bounds, i);
@@ -50,10 +50,10 @@ static void look(Sight *sight, const Mesh *mesh, Box bounds, Projection projecti
         projection.rows[row] = vec3_add_scaled(projection.rows[row], projection.rows[3], -first[row]);
         projection.offsets[row] -= first[row] * projection.offsets[3];
     }
-    ARRAY_RESIZE(sight->projected, mesh->vertex_count);
-    ARRAY_RESERVE(sight->seen, mesh->triangle_count);
-    project(&projection, mesh->positions, sight->projected.items, mesh->vertex_count);
-    const Mesh flat = {mesh->vertex_count, mesh->triangle_count, sight->projected.items, .triangles = mesh->triangles};
+    ARRAY_RESIZE(sight->projected, facets->vertex_count);
+    ARRAY_RESERVE(sight->seen, facets->count);
+    project(&projection, facets->positions, sight->projected.items, facets->vertex_count);
+    const Facets flat = {facets->vertex_count, facets->count, sight->projected.items, facets->items};
     const Box held = {{0, 0, covered.low.z},
                       {maths_clamp(covered.high.x, -reach.x, reach.x) - first[0] + 2,
                        maths_clamp(covered.high.y, -reach.y, reach.y) - first[1] + 2, covered.high.z}};
@@ -67,7 +67,7 @@ static void set_row(Projection *projection, int row, Pose pose, Vec3 origin, Vec
     projection->offsets[row] = vec3_dot(vec3_sub(pose.position, origin), axis);
 }
 
-void sight_from_camera(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, const Camera *camera, int width,
+void sight_from_camera(Sight *sight, const Facets *facets, Box bounds, Pose pose, const Camera *camera, int width,
                        int height) {
     // The samples are the pixels' centres, so no slit that the renderer looks through is missed.
     const Vec2 reach = {(width + 1) / 2.0, (height + 1) / 2.0};
@@ -80,28 +80,28 @@ void sight_from_camera(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, co
     for (int i = 0; i < 8; i++) {
         // What reaches the camera's own plane cannot be projected.
         if (row_at(&projection, 3, box_corner(bounds, i)) <= fabs(distance) / 20) {
-            sight_of_all(sight, mesh);
+            sight_of_all(sight, facets);
             return;
         }
     }
     // This makes a unit of depth as long as the space between samples, at the mesh's centre.
     projection.offsets[2] = -focal * distance;
-    look(sight, mesh, bounds, projection, reach);
+    look(sight, facets, bounds, projection, reach);
 }
 
-void sight_from_light(Sight *sight, const Mesh *mesh, Box bounds, Pose pose, Vec3 toward) {
+void sight_from_light(Sight *sight, const Facets *facets, Box bounds, Pose pose, Vec3 toward) {
     const double density = LIGHT_SAMPLES / vec3_length(vec3_mul(box_size(bounds), pose.scale));
     const Vec3 centre = pose_apply(pose, box_centre(bounds)), right = vec3_scale(vec3_perpendicular(toward), density);
     Projection projection = {.offsets = {[3] = 1}};
     set_row(&projection, 0, pose, centre, right);
     set_row(&projection, 1, pose, centre, vec3_cross(toward, right));
     set_row(&projection, 2, pose, centre, vec3_scale(toward, -density));
-    look(sight, mesh, bounds, projection, (Vec2){LIGHT_SAMPLES, LIGHT_SAMPLES});
+    look(sight, facets, bounds, projection, (Vec2){LIGHT_SAMPLES, LIGHT_SAMPLES});
 }
 
-void sight_of_all(Sight *sight, const Mesh *mesh) {
-    ARRAY_RESIZE(sight->seen, mesh->triangle_count);
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+void sight_of_all(Sight *sight, const Facets *facets) {
+    ARRAY_RESIZE(sight->seen, facets->count);
+    for (uint32_t i = 0; i < facets->count; i++) {
         sight->seen.items[i] = i;
     }
 }
