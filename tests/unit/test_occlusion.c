@@ -55,7 +55,7 @@ TEST(whatever_shows_at_a_sample_is_kept_and_much_is_not) {
         scatter(seed, points, items);
         uint32_t seen[COUNT];
         bool kept[COUNT] = {0};
-        const size_t count = occlusion_find_seen(&facets, (Box){{0, 0, -10}, {SIDE, SIDE, SIDE + 10}}, &arena, seen);
+        const size_t count = occlusion_find_seen(&facets, (Box){{0, 0, -10}, {SIDE, SIDE, SIDE + 10}}, 1, &arena, seen);
         assert_true(count < 0.3 * COUNT);
         for (size_t i = 0; i < count; i++) {
             assert_true(i == 0 || seen[i] > seen[i - 1]);

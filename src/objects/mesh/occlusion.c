@@ -9,17 +9,18 @@
 
 enum { LANES = 8, TILE = 4, SLABS = 12 };
 
-// How far behind the nearest surface a facet may lie, and how far from a sample, and still be kept. Those between
-// samples give the renderer its outlines.
-static const float SLACK = 0.25F, REACH = 1;
+// How far behind the nearest surface a facet may lie and still be kept.
+static const float SLACK = 0.125F;
 
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
 typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
+typedef int64_t Words __attribute__((vector_size(LANES * sizeof(float))));
 
 static const Floats LANE_OFFSETS = {0, 1, 2, 3, 4, 5, 6, 7};
 
 typedef struct Grid {
     int width, height, stride;
+    float reach;
     float *depths;
     float *tiles;   // The farthest depth in each, in rows of stride / TILE.
     float *columns; // Room for one row.
@@ -53,8 +54,7 @@ typedef struct Run {
 } Run;
 
 INLINE bool any_is_set(Masks masks) {
-    uint64_t words[LANES / 2];
-    memcpy(words, &masks, sizeof words);
+    const Words words = (Words)masks;
     return words[0] | words[1] | words[2] | words[3];
 }
 
@@ -120,7 +120,7 @@ INLINE void fill(const Grid *grid, const Facets *facets, Candidate candidate) {
 
 INLINE bool shows_at_a_sample(const Grid *grid, const Facets *facets, Candidate candidate) {
     const Window window = candidate.window;
-    const Plane plane = plane_of(facets, candidate.number, REACH);
+    const Plane plane = plane_of(facets, candidate.number, grid->reach);
     for (int x = window.x0; x <= window.x1; x += LANES) {
         Masks open = {0};
         for (int y = window.y0; y <= window.y1; y++) {
@@ -167,7 +167,9 @@ INLINE void note_tiles(const Grid *grid) {
 }
 
 INLINE int sample_below(float coordinate, int count) {
-    return (int)MIN(MAX(coordinate, 0.0F), (float)(count - 1));
+    const float far = 1 << 20;
+    const int sample = (int)MAX(MIN(coordinate, far), -far);
+    return MIN(MAX(sample, 0), count - 1);
 }
 
 // Keeps the items whose flags are set. Deciding in the same loop would make each load wait for the store before it.
@@ -185,15 +187,13 @@ INLINE Candidate candidate_of(const Grid *grid, const Facets *facets, uint32_t n
     const Vec3f a = corners.at[0], b = corners.at[1], c = corners.at[2], d = corners.at[3];
     const float edges[4] = {MIN(MIN(a.x, b.x), MIN(c.x, d.x)), MIN(MIN(a.y, b.y), MIN(c.y, d.y)),
                             MAX(MAX(a.x, b.x), MAX(c.x, d.x)), MAX(MAX(a.y, b.y), MAX(c.y, d.y))};
-    const float beyond[4] = {0, 0, 1, 1};
-    const int counts[4] = {grid->width, grid->height, grid->width, grid->height};
-    int samples[4];
-#pragma omp simd
-    for (int i = 0; i < 4; i++) {
-        samples[i] = sample_below(edges[i] + beyond[i], counts[i]);
-    }
-    const Window window = {samples[0], samples[1], samples[2], samples[3]};
+    const Window window = {sample_below(edges[0], grid->width), sample_below(edges[1], grid->height),
+                           sample_below(edges[2] + 1, grid->width), sample_below(edges[3] + 1, grid->height)};
     return (Candidate){window, MIN(MIN(a.z, b.z), MIN(c.z, d.z)), number};
+}
+
+INLINE bool is_worth_filling(Window window) {
+    return MIN(window.x1 - window.x0, window.y1 - window.y0) > 1;
 }
 
 // Flags the candidates that were not ruled out.
@@ -206,7 +206,9 @@ INLINE void fill_slabs(const Grid *grid, const Facets *facets, const Candidate *
             note_tiles(grid);
         }
         for (size_t i = 0; i < count; i++) {
-            filled[items[i]] = flags[i] = shows_in_a_tile(grid, candidates[items[i]]);
+            const Candidate candidate = candidates[items[i]];
+            const bool shows = filled[items[i]] = shows_in_a_tile(grid, candidate);
+            flags[i] = shows & is_worth_filling(candidate.window);
         }
         const size_t kept = keep_flagged(items, flags, count);
         for (size_t i = 0; i < kept; i++) {
@@ -242,8 +244,8 @@ WIDE_KERNEL(find_seen, (const Facets *facets, Box held, Grid grid, Arena *scratc
     *seen_count = keep_flagged(seen, flags, kept);
 }
 
-size_t occlusion_find_seen(const Facets *facets, Box held, Arena *scratch, uint32_t *seen) {
-    Grid grid = {.width = (int)held.high.x + 1, .height = (int)held.high.y + 1};
+size_t occlusion_find_seen(const Facets *facets, Box held, float reach, Arena *scratch, uint32_t *seen) {
+    Grid grid = {.width = (int)held.high.x + 1, .height = (int)held.high.y + 1, .reach = reach};
     grid.stride = (grid.width / LANES + 2) * LANES;
     const size_t samples = (size_t)grid.stride * (size_t)(grid.height + TILE);
     grid.depths = memset(ARENA_RAW(scratch, float, samples), 0x7f, samples * sizeof(float)); // Each is 3 x 10^38.

@@ -6,5 +6,5 @@
 
 // The facets are already projected: samples lie at whole x and y, from 0 to `held.high`, and z grows with distance in
 // about the same unit, within `held`. Writes, in rising order, the numbers of the anticlockwise ones that come
-// within one unit of showing at a sample, and returns how many there are.
-size_t occlusion_find_seen(const Facets *facets, Box held, Arena *scratch, uint32_t *seen);
+// within `reach`, at most 1, of showing at a sample, and returns how many there are.
+size_t occlusion_find_seen(const Facets *facets, Box held, float reach, Arena *scratch, uint32_t *seen);

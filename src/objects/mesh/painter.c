@@ -114,6 +114,7 @@ typedef struct Canvas {
     Facets facets;
     End ends[2];
     double t;
+    bool plain;        // It has one colour all over, and no texture.
     int near;          // The nearer end, whose textures are shown.
     double kind_share; // How strongly the kinds' colours show.
     uint32_t *numbers; // For picking vertices out: NUMBER_NONE for each, between uses.
@@ -122,6 +123,12 @@ typedef struct Canvas {
 
 INLINE Vec3f between(Vec3f from, Vec3f to, float t) {
     return (Vec3f){from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t, from.z + (to.z - from.z) * t};
+}
+
+static bool is_plain(const Sitting *sitting, const Link *link) {
+    const Solid *const solid = link->solid;
+    return !sitting->material.texture.text && !solid->mesh.paint && solid->part_count == 1 &&
+           !solid->parts[0].texture.original;
 }
 
 static Canvas canvas_of(Painter *painter, const Chain *chain, const Sitting *sitting, const Blend *blend) {
@@ -138,6 +145,7 @@ static Canvas canvas_of(Painter *painter, const Chain *chain, const Sitting *sit
         .facets = {count, blend->facets.count, positions, blend->facets.items},
         .ends = {end_of(painter, sitting, phase.from), end_of(painter, sitting, phase.to)},
         .t = phase.t,
+        .plain = chain->coloring != COLORING_FACES && is_plain(sitting, phase.from) && is_plain(sitting, phase.to),
         .near = phase.t > 0.5,
         .kind_share = chain->coloring == COLORING_FACES ? maths_smoothstep(MIN(phase.t, 1 - phase.t) / KIND_FADE) : 0,
         .numbers = memset(ARENA_RAW(&painter->scratch, uint32_t, count), 0xff, count * sizeof(uint32_t)),
@@ -186,14 +194,19 @@ static Rgba paint_of(const Canvas *canvas, const BlendVertex *vertex, bool textu
 // Gives the mesh that was last picked out the rest of its arrays.
 static void shade(const Canvas *canvas, const Surface *surface, Mesh *mesh, Arena *arena) {
     const Vec2f *const near_uvs = canvas->ends[canvas->near].link->solid->mesh.uvs;
+    const bool mapped = surface->texture || surface->normal_map;
     Vec3f *const normals = ARENA_RAW(arena, Vec3f, mesh->vertex_count);
-    Vec2f *const uvs = ARENA_RAW(arena, Vec2f, mesh->vertex_count);
-    Rgba *const paint = ARENA_RAW(arena, Rgba, mesh->vertex_count);
+    Vec2f *const uvs = mapped ? ARENA_RAW(arena, Vec2f, mesh->vertex_count) : NULL;
+    Rgba *const paint = canvas->plain ? NULL : ARENA_RAW(arena, Rgba, mesh->vertex_count);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const BlendVertex *const vertex = &canvas->blend->vertices.items[canvas->picked[i]];
         normals[i] = blend_normal(canvas->blend, vertex, canvas->t);
-        uvs[i] = near_uvs[vertex->sources[canvas->near]];
-        paint[i] = paint_of(canvas, vertex, surface->texture);
+        if (uvs) {
+            uvs[i] = near_uvs[vertex->sources[canvas->near]];
+        }
+        if (paint) {
+            paint[i] = paint_of(canvas, vertex, surface->texture);
+        }
     }
     mesh->normals = normals;
     mesh->uvs = uvs;
@@ -220,15 +233,16 @@ static Groups group_seen(Painter *painter, const Canvas *canvas, uint32_t kinds)
 static void draw_seen(Painter *painter, const Sitting *sitting, const Canvas *canvas, bool casts_shadow,
                       DrawList *list) {
     const Link *const near = canvas->ends[canvas->near].link, *const far = canvas->ends[1 - canvas->near].link;
-    const double near_opacity = surface_of(painter, sitting, near, near->solid->parts, (Vec2){0, 0}).color.a;
-    const double far_opacity = surface_of(painter, sitting, far, far->solid->parts, (Vec2){0, 0}).color.a;
-    const double opacity = maths_lerp(near_opacity, far_opacity, MIN(canvas->t, 1 - canvas->t));
+    const Color mean = color_lerp(surface_of(painter, sitting, near, near->solid->parts, (Vec2){0, 0}).color,
+                                  surface_of(painter, sitting, far, far->solid->parts, (Vec2){0, 0}).color,
+                                  MIN(canvas->t, 1 - canvas->t));
     // A translucent morph stays in one piece, since each piece would show its own nearest layer.
-    const uint32_t kinds = canvas->kind_share > 0 && opacity == 1 ? MINKOWSKI_KINDS : 1;
+    const uint32_t kinds = canvas->kind_share > 0 && mean.a == 1 ? MINKOWSKI_KINDS : 1;
     const Groups groups = group_seen(painter, canvas, kinds);
     for (size_t group = 0; group < near->solid->part_count * kinds; group++) {
         Surface surface = surface_of(painter, sitting, near, &near->solid->parts[group / kinds], (Vec2){0, 0});
-        surface.color.a = opacity;
+        surface.color = canvas->plain ? mean : surface.color;
+        surface.color.a = mean.a;
         Mesh mesh = pick_out(canvas, groups_items(groups, group), groups_size(groups, group), &list->arena);
         shade(canvas, &surface, &mesh, &list->arena);
         DrawItem item = item_of(sitting, mesh, surface, true);

@@ -5,6 +5,9 @@
 
 enum { LIGHT_SAMPLES = 384 };
 
+// The renderer needs the facets between pixels for its outlines. For a shadow, each need only ask its nearest samples.
+static const float CAMERA_REACH = 1, LIGHT_REACH = 0.5F;
+
 // Takes a point to (x, y, z) / w, in samples. Greater z is farther, and is linear across the picture.
 typedef struct Projection {
     Vec3 rows[4];
@@ -34,9 +37,9 @@ static double row_at(const Projection *projection, int row, Vec3 point) {
     return vec3_dot(projection->rows[row], point) + projection->offsets[row];
 }
 
-// Samples the part of the picture that holds the bounds, out to `reach` from its centre. The samples lie at whole
+// Samples the part of the picture that holds the bounds, out to `limit` from its centre. The samples lie at whole
 // distances from that limit.
-static void look(Sight *sight, const Facets *facets, Box bounds, Projection projection, Vec2 reach) {
+static void look(Sight *sight, const Facets *facets, Box bounds, Projection projection, Vec2 limit, float reach) {
     Box covered = box_empty();
     for (int i = 0; i < 8; i++) {
         const Vec3 corner = box_corner(bounds, i);
@@ -44,8 +47,8 @@ static void look(Sight *sight, const Facets *facets, Box bounds, Projection proj
                            row_at(&projection, 2, corner)};
         covered = box_add(covered, vec3_scale(seen, 1 / row_at(&projection, 3, corner)));
     }
-    const double first[2] = {floor(maths_clamp(covered.low.x + reach.x, 0, 2 * reach.x)) - reach.x - 1,
-                             floor(maths_clamp(covered.low.y + reach.y, 0, 2 * reach.y)) - reach.y - 1};
+    const double first[2] = {floor(maths_clamp(covered.low.x + limit.x, 0, 2 * limit.x)) - limit.x - 1,
+                             floor(maths_clamp(covered.low.y + limit.y, 0, 2 * limit.y)) - limit.y - 1};
     for (int row = 0; row < 2; row++) {
         projection.rows[row] = vec3_add_scaled(projection.rows[row], projection.rows[3], -first[row]);
         projection.offsets[row] -= first[row] * projection.offsets[3];
@@ -55,10 +58,10 @@ static void look(Sight *sight, const Facets *facets, Box bounds, Projection proj
     project(&projection, facets->positions, sight->projected.items, facets->vertex_count);
     const Facets flat = {facets->vertex_count, facets->count, sight->projected.items, facets->items};
     const Box held = {{0, 0, covered.low.z},
-                      {maths_clamp(covered.high.x, -reach.x, reach.x) - first[0] + 2,
-                       maths_clamp(covered.high.y, -reach.y, reach.y) - first[1] + 2, covered.high.z}};
+                      {maths_clamp(covered.high.x, -limit.x, limit.x) - first[0] + 2,
+                       maths_clamp(covered.high.y, -limit.y, limit.y) - first[1] + 2, covered.high.z}};
     arena_reset(&sight->scratch);
-    sight->seen.count = occlusion_find_seen(&flat, held, &sight->scratch, sight->seen.items);
+    sight->seen.count = occlusion_find_seen(&flat, held, reach, &sight->scratch, sight->seen.items);
 }
 
 // Makes a row measure a posed point along `axis`, from `origin`.
@@ -70,7 +73,7 @@ static void set_row(Projection *projection, int row, Pose pose, Vec3 origin, Vec
 void sight_from_camera(Sight *sight, const Facets *facets, Box bounds, Pose pose, const Camera *camera, int width,
                        int height) {
     // The samples are the pixels' centres, so no slit that the renderer looks through is missed.
-    const Vec2 reach = {(width + 1) / 2.0, (height + 1) / 2.0};
+    const Vec2 limit = {(width + 1) / 2.0, (height + 1) / 2.0};
     const double focal = height / 2.0 * maths_cos(camera->fov / 2) / maths_sin(camera->fov / 2);
     Projection projection = {0};
     set_row(&projection, 0, pose, camera->position, quat_rotate(camera->rotation, (Vec3){focal, 0, 0}));
@@ -86,7 +89,7 @@ void sight_from_camera(Sight *sight, const Facets *facets, Box bounds, Pose pose
     }
     // This makes a unit of depth as long as the space between samples, at the mesh's centre.
     projection.offsets[2] = -focal * distance;
-    look(sight, facets, bounds, projection, reach);
+    look(sight, facets, bounds, projection, limit, CAMERA_REACH);
 }
 
 void sight_from_light(Sight *sight, const Facets *facets, Box bounds, Pose pose, Vec3 toward) {
@@ -96,7 +99,7 @@ void sight_from_light(Sight *sight, const Facets *facets, Box bounds, Pose pose,
     set_row(&projection, 0, pose, centre, right);
     set_row(&projection, 1, pose, centre, vec3_cross(toward, right));
     set_row(&projection, 2, pose, centre, vec3_scale(toward, -density));
-    look(sight, facets, bounds, projection, (Vec2){LIGHT_SAMPLES, LIGHT_SAMPLES});
+    look(sight, facets, bounds, projection, (Vec2){LIGHT_SAMPLES, LIGHT_SAMPLES}, LIGHT_REACH);
 }
 
 void sight_of_all(Sight *sight, const Facets *facets) {
