@@ -92,7 +92,8 @@ bool chain_load(Chain *chain, const ObjectDef *def, Inputs *inputs, Error *error
     const MeshSettings *const settings = def->settings;
     chain->coloring = settings->coloring;
     ARRAY_PUSH(chain->links, (Link){.shape = &settings->shape});
-    for (const Action *action = def->actions.items; action < def->actions.items + def->actions.count; action++) {
+    for (size_t i = 0; i < def->actions.count; i++) {
+        const Action *const action = &def->actions.items[i];
         if (action->verb == &VERB_MORPH) {
             const MorphFields *const fields = action->fields;
             const Color *const color = json_get(action->source, "color") ? &fields->color : NULL;
