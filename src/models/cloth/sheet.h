@@ -74,9 +74,9 @@ struct Cloth {
     double span; // A cell's diagonal.
     Fabric fabric;
     double bending_substep; // From weave_longest_substep.
-    bool meets_cloth, sound;
-    double age; // In seconds.
+    double age;             // In seconds.
     int fixed_substeps;
+    bool meets_cloth, sound;
     Arena arena;
 
     int stride;      // Slots in a row of a plane.
@@ -97,7 +97,6 @@ struct Cloth {
     double fastest;  // The longest motion in the last substep.
 
     ARRAY(Pin) pins;
-    bool pins_move;
     Vectors anchor; // Where the nearest pin is,
     float *tether;  // how far off it may be,
     int32_t *anchor_slot;
@@ -105,23 +104,24 @@ struct Cloth {
     Vectors wind;
     float *exposure;   // The share of the wind that reaches a particle.
     double wind_speed; // The greatest so far.
-    bool windy;        // Now.
 
     Touches touches[TOUCH_LAYERS];
-    bool touches_expire;              // They were made for moving obstacles, or for another origin.
     double touch_travel, pair_travel; // How far anything may have moved since each was found.
 
     Tile *tiles;
     Box *tile_boxes;
     size_t tile_count;
     BoxTree tile_tree;
-    bool tiles_fresh;
     ARRAY(SlotPair) pairs;
     ARRAY(PairRun) runs;
 
     Vectors resting;       // Where it has stayed,
     double rested;         // for this many seconds,
     uint64_t surroundings; // among these solids.
+
+    bool pins_move, windy; // In this step.
+    bool touches_expire;   // They were made for moving obstacles, or for another origin.
+    bool tiles_fresh;
 
     Box reach;    // Where it can get to in this step.
     size_t group; // The first of the sheets that it is stepped with.

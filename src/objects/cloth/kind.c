@@ -44,7 +44,7 @@ static bool create(Object *object, const Stage *stage, Error *error) {
     }
     object->begins = -((settings->preroll + TICKS_PER_STEP - 1) / TICKS_PER_STEP) * TICKS_PER_STEP;
     object->viewpoint = reach_viewpoint(rig, stage);
-    state->count = (size_t)(rig->grid.x * rig->grid.y);
+    state->count = rig->particles;
     state->positions = NEW_ARRAY(Vec3, state->count);
     rig_pose(rig, 0);
     for (uint32_t particle = 0; particle < state->count; particle++) {

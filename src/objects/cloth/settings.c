@@ -81,7 +81,7 @@ static const Field CLOTH_FIELDS[] = {
      .help = "The share of its width that is taken up in pleats. Raise it to draw a curtain."},
     {FIELD(ClothSettings, gather_to, FIELD_CHOICE), .choices = (const char *const[]){"center", "left", "right", NULL},
      .initial = "\"center\"", .help = "The part that stays in place as it gathers."},
-    {FIELD(ClothSettings, pleats, FIELD_INTEGER), .min = 1, .max = CLOTH_MOST_PARTICLES_A_SIDE / 4,
+    {FIELD(ClothSettings, pleats, FIELD_INTEGER), .min = 1, .max = CLOTH_MOST_PARTICLES_A_SIDE / 4.0,
      .help = "How many pleats it gathers into. The default is one for every ten particles across."},
     {FIELD(ClothSettings, wrap, FIELD_NUMBER), .initial = "0", .min = -340, .max = 340, .animated = true,
      .help = "Curves its width through this many degrees, like a collar. The sides go back, toward its -Z."},
