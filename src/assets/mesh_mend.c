@@ -36,6 +36,11 @@ void mesh_mend_ply(MeshBytes *file) {
     g_free(header);
 }
 
+// g_str_has_prefix may measure the whole text.
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 static void append_number(GString *text, const char *word, size_t length) {
     if (memmem(word, length, ".#", 2)) {
         g_string_append(text, "nan"); // Windows' C library wrote -1.#IND and 1.#INF.
@@ -49,7 +54,7 @@ static void append_number(GString *text, const char *word, size_t length) {
 
 // The line starts with a word. assimp passes over an OBJ vertex with an alpha, and divides by a weight, so both go.
 static void append_line(GString *text, const char *line, const char *end, MeshText kind) {
-    if (g_str_has_prefix(line, "mtllib") || g_str_has_prefix(line, "usemtl") || g_str_has_prefix(line, "comment")) {
+    if (starts_with(line, "mtllib") || starts_with(line, "usemtl") || starts_with(line, "comment")) {
         g_string_append_len(text, line, end - line); // These hold names.
         return;
     }
@@ -67,6 +72,9 @@ static void append_line(GString *text, const char *line, const char *end, MeshTe
     }
     if (count > 0) {
         g_string_truncate(text, kept);
+    }
+    if (count == 6 && starts_with(text->str, "COFF")) {
+        g_string_append(text, " 1"); // Here it insists on an alpha.
     }
 }
 

@@ -224,6 +224,15 @@ def test_files_keep_their_colours_and_textures_unless_overruled(foldreel):
     assert colour("a.gltf", gltf(extras=half_blue, material=0)) == [0, 0, 188]
     assert colour("a.obj", obj()) == colour("a.gltf", gltf()) == colour("a.stl", binary_stl()) == [0xE9, 0xA1, 0x5B]
 
+    painted = [(x, y, f"{z} 0 0 255") for x, y, z in POINTS]
+    channels = b"".join(b"property uchar %s\n" % name for name in (b"red", b"green", b"blue"))
+    assert colour("a.ply", text_ply(painted).replace(b"element face", channels + b"element face")) == [0, 0, 255]
+    assert colour("a.obj", obj(painted)) == colour("a.off", b"C" + off(painted)) == [0, 0, 255]
+    mapped = text_ply([(x, y, f"{z} 0 0") for x, y, z in POINTS])
+    mapped = mapped.replace(b"element face", b"property float s\nproperty float t\nelement face")
+    assert colour("a.ply", mapped.replace(b"element v", b"comment TextureFile green.png \nelement v")) == [0, 200, 0]
+    assert colour("a.stl", binary_stl()[:-2] + struct.pack("<H", 0x8000 | 31 << 5)) == [0, 255, 0]
+
     # A texture blends linearly into the next shape's colour, on both sides of the middle.
     scene = scene_of(foldreel, "a.gltf", textured, material={"unlit": True})
     scene["timeline"] = [{"do": "morph", "shape": "cube", "color": "#c80000", "ease": "linear"}]
