@@ -102,7 +102,7 @@ static void draw_waves(cairo_t *cairo, Vec2 size, int seed) {
     for (int row = 0; row * pitch / 4 < size.y + pitch / 2; row++) {
         for (int column = 0; column * pitch < size.x + pitch; column++) {
             const Vec2 centre = {(column + row % 2 * 0.5) * pitch, row * pitch / 4};
-            const double pick = hash_noise((uint64_t)seed, (uint64_t)(row * 16 + column));
+            const double pick = hash_noise((uint64_t)seed, (uint64_t)row * 16 + (uint64_t)column);
             const unsigned ink = pick < 0.12 ? ORANGE : pick < 0.55 ? TEAL : SAMPLE_NAVY;
             for (int ring = 0; ring < 7; ring++) {
                 dot(cairo, centre, pitch * (0.5 - 0.066 * ring), ring % 2 ? ink : SAMPLE_CREAM);

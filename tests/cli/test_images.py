@@ -158,7 +158,9 @@ def test_built_in_designs(foldreel):
 
 def test_built_in_normal_maps_vary_the_light_about_the_same_mean(foldreel):
     maps = {}, {"normal_map": "creases"}, {"normal_map": "weave"}
-    frame = foldreel.still(cards([{"unlit": False, "color": "#999", "specular": 0, **m} for m in maps], [(300, 300)] * 3))
+    frame = foldreel.still(
+        cards([{"unlit": False, "color": "#999", "specular": 0, **m} for m in maps], [(300, 300)] * 3)
+    )
     plain, *rough = (frame[5:-5, x + 5 : x + 295, 0] for x in (0, 300, 600))
     for card in rough:
         assert card.std() > plain.std() + 2 and abs(card.mean() - plain.mean()) < 6

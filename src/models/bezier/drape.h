@@ -9,12 +9,12 @@ enum { DRAPE_STEPS = 96 };
 
 typedef struct Folds {
     Vec2 size;
-    double rise;  // Of the apex above the top edge, in metres. Positive.
-    double lead;  // The cloth that stays flat beside the hoist, in metres: the apex is this far along.
-    double depth; // 0 is flat, and 1 limp. Below 0, the apex is under the flag and it hangs toward +Y.
+    double rise;   // Of the apex above the top edge, in metres. Positive.
+    double lead;   // The cloth that stays flat beside the hoist, in metres: the apex is this far along.
+    double depth;  // 0 is flat, and 1 limp. Below 0, the apex is under the flag and it hangs toward +Y.
     double gather; // How much the folds close up toward the pole as they fall, which does shrink the cloth. From 0.
-    double count; // Of whole folds.
-    double phase; // In turns.
+    double count;  // Of whole folds.
+    double phase;  // In turns.
 } Folds;
 
 // The cone's unit ruling and how it turns, at equal angles on the flat sheet from the hoist to the top edge.

@@ -23,7 +23,8 @@ WIDE_KERNEL(walk_on, (const Ripples *ripples, Lattice lattice, double x, double 
     }
     const double height = envelope(x / ripples->size.x, ripples->onset);
     const double growth = (envelope((x + length / 2) / ripples->size.x, ripples->onset) -
-                           envelope((x - length / 2) / ripples->size.x, ripples->onset)) / length;
+                           envelope((x - length / 2) / ripples->size.x, ripples->onset)) /
+                          length;
     for (size_t i = 0; i < ripples->count; i++) {
         const Ripple wave = ripples->waves[i];
         const Vec2 slope = vec2_scale(wave.turns_per_metre, wave.slope / vec2_length(wave.turns_per_metre));
@@ -80,7 +81,8 @@ void ripples_apply(const Ripples *ripples, Lattice lattice, Vec3 *points) {
         const double belly = ripples->belly * maths_smoothstep(1.3 * along), shrink = loss * grown * grown;
         for (size_t row = 0; row < lattice.row_count; row++) {
             const double edge = 2 * lattice.y[row] / ripples->size.y;
-            *points++ = (Vec3){walk.x[row], walk.y[row] - shrink * lattice.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
+            *points++ =
+                (Vec3){walk.x[row], walk.y[row] - shrink * lattice.y[row], walk.z[row] + belly * (0.6 - edge * edge)};
         }
     }
 }

@@ -40,7 +40,7 @@ static Flight advance(Course *course, Ticks time) {
         course->before = course->flight;
         course->flight = flight_step(course->flight, course->loop ? looped(course, own) : own, course->width);
     }
-    return flight_lerp(course->flight, course->before, (double)(course->wind.time - time) / (double)TICKS_PER_STEP);
+    return flight_lerp(course->flight, course->before, ticks_seconds(course->wind.time - time) * STEPS_PER_SECOND);
 }
 
 Flight course_at(Course *course, Ticks time) {

@@ -27,37 +27,41 @@ static Lines even_lines(Arena *arena, size_t all, size_t stride) {
     return lines;
 }
 
+// A mesh, and its vertices to fill in.
+typedef struct Sheet {
+    Mesh mesh;
+    Vec3f *positions, *normals;
+    Vec2f *uvs;
+} Sheet;
+
 // Cells are cut from top left to bottom right, the way that folds run, so that their crests are not notched.
-static Mesh grid_triangles(Arena *arena, size_t column_count, size_t row_count) {
+static Sheet blank_sheet(Arena *arena, size_t column_count, size_t row_count) {
     const uint32_t columns = (uint32_t)column_count, count = columns * (uint32_t)row_count;
     Triangle *const triangles = ARENA_RAW(arena, Triangle, 2 * (size_t)count);
-    Mesh mesh = {.vertex_count = count, .triangles = triangles};
+    size_t made = 0;
     for (uint32_t first = columns; first < count; first += columns) {
         for (uint32_t i = first + 1; i < first + columns; i++) {
-            triangles[mesh.triangle_count++] = (Triangle){{i - 1, i - columns - 1, i - columns}};
-            triangles[mesh.triangle_count++] = (Triangle){{i - 1, i - columns, i}};
+            triangles[made++] = (Triangle){{i - 1, i - columns - 1, i - columns}};
+            triangles[made++] = (Triangle){{i - 1, i - columns, i}};
         }
     }
-    return mesh;
+    Vec3f *const positions = ARENA_RAW(arena, Vec3f, count), *const normals = ARENA_RAW(arena, Vec3f, count);
+    Vec2f *const uvs = ARENA_RAW(arena, Vec2f, count);
+    return (Sheet){{count, made, positions, normals, uvs, NULL, triangles}, positions, normals, uvs};
 }
 
 static Mesh mesh_of_lines(Arena *arena, const FlagSurface *surface, FlagGrid grid, Lines columns, Lines rows) {
-    Mesh mesh = grid_triangles(arena, columns.count, rows.count);
-    Vec3f *const positions = ARENA_RAW(arena, Vec3f, 2 * mesh.vertex_count), *const normals =
-                                                                                 positions + mesh.vertex_count;
-    Vec2f *const uvs = ARENA_RAW(arena, Vec2f, mesh.vertex_count);
+    const Sheet sheet = blank_sheet(arena, columns.count, rows.count);
     for (size_t row = 0, i = 0; row < rows.count; row++) {
         const float v = (float)flag_place(surface, 0, rows.index[row]).y;
         for (size_t column = 0; column < columns.count; column++, i++) {
-            positions[i] = vec3_narrow(grid.points[rows.index[row] * grid.columns + columns.index[column]]);
-            uvs[i] = (Vec2f){row > 0 ? uvs[column].x : (float)flag_place(surface, columns.index[column], 0).x, v};
+            const float u = row > 0 ? sheet.uvs[column].x : (float)flag_place(surface, columns.index[column], 0).x;
+            sheet.positions[i] = vec3_narrow(grid.points[rows.index[row] * grid.columns + columns.index[column]]);
+            sheet.uvs[i] = (Vec2f){u, v};
         }
     }
-    mesh.positions = positions;
-    mesh.uvs = uvs;
-    mesh_normals(&mesh, normals);
-    mesh.normals = normals;
-    return mesh;
+    mesh_normals(&sheet.mesh, sheet.normals);
+    return sheet.mesh;
 }
 
 Mesh tessellate_whole(Arena *arena, const FlagSurface *surface, FlagGrid grid) {
@@ -133,20 +137,14 @@ static Lines needed_lines(Arena *arena, const Axis *axis) {
 
 // The normals stay those of the finer mesh, so the shading does not flicker as lines come and go.
 static Mesh thinned(Arena *arena, const Mesh *fine, size_t fine_columns, Lines columns, Lines rows) {
-    Mesh mesh = grid_triangles(arena, columns.count, rows.count);
-    Vec3f *const positions = ARENA_RAW(arena, Vec3f, 2 * mesh.vertex_count), *const normals =
-                                                                                 positions + mesh.vertex_count;
-    Vec2f *const uvs = ARENA_RAW(arena, Vec2f, mesh.vertex_count);
-    for (size_t i = 0; i < mesh.vertex_count; i++) {
+    const Sheet sheet = blank_sheet(arena, columns.count, rows.count);
+    for (size_t i = 0; i < sheet.mesh.vertex_count; i++) {
         const size_t from = rows.index[i / columns.count] * fine_columns + columns.index[i % columns.count];
-        positions[i] = fine->positions[from];
-        normals[i] = fine->normals[from];
-        uvs[i] = fine->uvs[from];
+        sheet.positions[i] = fine->positions[from];
+        sheet.normals[i] = fine->normals[from];
+        sheet.uvs[i] = fine->uvs[from];
     }
-    mesh.positions = positions;
-    mesh.normals = normals;
-    mesh.uvs = uvs;
-    return mesh;
+    return sheet.mesh;
 }
 
 static Lines candidate_lines(Arena *arena, size_t all, double pixels) {
