@@ -8,7 +8,7 @@ PACKAGES := libxxhash libcjson libpng libjpeg libwebp libwebpdemux libexif libis
 	libavcodec libavformat libavutil libswresample \
 	assimp pangocairo pangoft2 fontconfig poppler-glib librsvg-2.0
 
-WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wno-psabi
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wno-psabi -Wno-pass-failed
 # Contraction would make geometry depend on the instruction set. Neither -fno- flag changes a result; they let loops vectorise.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -pthread
 INCLUDES := -Isrc -DFOLDREEL_VERSION='"$(VERSION)"' $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
