@@ -14,6 +14,8 @@ static const Field MATERIAL_FIELDS[] = {
     {FIELD(Material, color, FIELD_COLOR), .initial = "\"white\"", .animated = true,
      .help = "Its colour. Given with a texture, it tints the texture."},
     {FIELD(Material, texture, FIELD_PATH), .help = "An image file or a built-in design. Its alpha counts."},
+    {FIELD(Material, backing, FIELD_COLOR),
+     .help = "A colour behind the texture, which shows where that is clear. By default there is none."},
     {FIELD(Material, normal_map, FIELD_PATH),
      .help = "An image of tangent-space normals with green toward its top, or \"weave\" or \"creases\"."},
     {FIELD(Material, text, FIELD_TEXT), .help = "Words in its middle, over its colour or texture, as large as fits."},
@@ -61,8 +63,22 @@ static bool load_picture(Path path, const BuiltIns *families, Vec2 size, const S
     return picture->original || json_blame(path.source, error);
 }
 
-static Color standing_out(Color ground) {
-    return 0.3 * ground.r + 0.59 * ground.g + 0.11 * ground.b > 0.6 ? COLOR_HEX(0x1b2233) : COLOR_WHITE;
+Color material_standing_out(Color color) {
+    return 0.3 * color.r + 0.59 * color.g + 0.11 * color.b > 0.6 ? COLOR_HEX(0x1b2233) : COLOR_WHITE;
+}
+
+static void add_backing(Color color, Picture *texture) {
+    const Image *const top = texture->original;
+    const size_t count = (size_t)top->width * (size_t)top->height;
+    const Rgba backing = color_premultiplied(color);
+    Image *const backed = image_create(top->width, top->height);
+    for (size_t i = 0; i < count; i++) {
+        backed->pixels[i] = backing;
+    }
+    pixels_over(backed->pixels, top->pixels, backed->pixels, count);
+    backed->opaque = top->opaque || backing.a == 255;
+    picture_free(texture);
+    texture->original = backed;
 }
 
 // Replaces the texture, if there is one, with a copy that bears the words.
@@ -72,7 +88,7 @@ static bool add_text(const Material *material, Vec2 size, const Stage *stage, Pi
     const TextStyle style = {
         .font = material->font.resolved,
         .size = 0.45 * MIN(ground->width, ground->height),
-        .color = json_get(material->source, "text_color") ? material->text_color : standing_out(paper),
+        .color = json_get(material->source, "text_color") ? material->text_color : material_standing_out(paper),
         .bold = !material->font.text,
         .align = TEXT_CENTER,
     };
@@ -93,8 +109,13 @@ static bool add_text(const Material *material, Vec2 size, const Stage *stage, Pi
 bool material_load(const Material *material, Vec2 size, const Stage *stage, MaterialImages *images, Error *error) {
     images->tinted = material->texture.text && json_get(material->source, "color");
     images->first_color = material->color;
-    return load_picture(material->texture, TEXTURES, size, stage, &images->texture, error) &&
-           load_picture(material->normal_map, NORMAL_MAPS, size, stage, &images->normal_map, error) &&
+    if (!load_picture(material->texture, TEXTURES, size, stage, &images->texture, error)) {
+        return false;
+    }
+    if (images->texture.original && material->backing.a > 0) {
+        add_backing(material->backing, &images->texture);
+    }
+    return load_picture(material->normal_map, NORMAL_MAPS, size, stage, &images->normal_map, error) &&
            (!material->text || add_text(material, size, stage, &images->texture, error));
 }
 

@@ -8,6 +8,7 @@ typedef struct Material {
     const Json *source;
     Color color;
     Path texture, normal_map;
+    Color backing;
     const char *text;
     Color text_color;
     Path font;
@@ -28,6 +29,9 @@ typedef struct MaterialImages {
 // `texture` is an image file or a built-in pattern's name. `size` is the metres that it covers, for its shape.
 bool material_load(const Material *material, Vec2 size, const Stage *stage, MaterialImages *images, Error *error);
 void material_free(MaterialImages *images);
+
+// White or near black, whichever shows against this colour.
+Color material_standing_out(Color color);
 
 // `pixels` is how large the whole texture appears when seen squarely (see moment_pixels), or zero when that is not
 // known. A texture shows its own colours unless the user gave a `color` too.

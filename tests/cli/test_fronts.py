@@ -53,6 +53,20 @@ def test_a_long_book_gives_a_short_clip(foldreel):
     assert printed_duration(foldreel, "a.pdf", "--set", "objects.book.range=7-8") < 5
 
 
+@pytest.mark.parametrize(
+    "colour, left, cloth",
+    [("navy", 8, (255, 255, 255, 255)), ("ivory", 8, (27, 34, 51, 255)), ("navy", 0, None)],
+    ids=["dark logo", "light logo", "pennant"],
+)
+def test_a_logo_is_printed_on_cloth_and_a_pennant_is_not(foldreel, colour, left, cloth):
+    image = Image.new("RGBA", (60, 40))
+    image.paste(colour, (left, 0, 16, 40))
+    image.save(foldreel.folder / "a.png")
+    plain = ["background=transparent", "objects.flag.material.unlit=true", "objects.flag.pole=false"]
+    foldreel.run("flag", "a.png", *SMALL, *(f"--set={text}" for text in plain), "--at", 0, "-o", "b.png")
+    assert tuple(foldreel.pixels("b.png")[27, 54]) == (cloth or (0, 0, 0, 0))
+
+
 def test_a_front_names_a_missing_file_and_spares_its_input(foldreel):
     for command in (["flag", "absent.png"], ["book", "absent.png"], ["morph", "cube", "absent.obj"]):
         assert '"absent.' in foldreel.run(*command, status=2).stderr
