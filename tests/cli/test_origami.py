@@ -315,3 +315,10 @@ def test_the_camera_follows_the_shrinking_model(foldreel):
     steps += [{**HALF, "pick": "bottom", "to": "bottom-left"}, {"do": "wait", "for": 3}]
     pixels = foldreel.still({**paper(*steps), "background": "transparent"}, "--size", "96x96", at=7)
     assert (pixels[..., 3] > 0).mean() > 0.4
+
+
+def test_the_model_stays_in_the_middle_after_an_orbit(foldreel):
+    steps = [{**HALF, "angle": 90}, {"do": "orbit", "angle": 60, "rise": 30}, {"do": "wait", "for": 3}]
+    pixels = foldreel.still({**paper(*steps), "background": "transparent"}, "--size", "96x96", at=5)
+    for covered_lines in np.nonzero(pixels[..., 3]):
+        assert (covered_lines.min() + covered_lines.max()) / 2 == pytest.approx(47.5, abs=2)

@@ -98,12 +98,13 @@ static bool add_face(Build *build, size_t index, Error *error) {
     const FormFace *const face = &build->form->faces[index];
     Piece rest = {index, {face->count, arena_copy(build->arena, face->vertices, face->count, sizeof(size_t))}};
     size_t *const ring = rest.ring.vertices;
-    for (size_t tip = 0, misses = 0; misses || !is_convex(build, rest); tip = (tip + 1) % rest.ring.count) {
-        const size_t count = rest.ring.count,
-                     ear[3] = {ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]};
-        if (count == 3 || misses++ == count) {
+    for (size_t tip = 0, misses = 0; misses || !is_convex(build, rest); tip++) {
+        const size_t count = rest.ring.count;
+        if (count <= 3 || misses++ == count) {
             return error_input(error, "face %zu crosses itself", index);
         }
+        tip %= count;
+        const size_t ear[3] = {ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]};
         if (is_ear(build, rest, ear)) {
             ARRAY_PUSH(build->later, (Piece){index, {3, arena_copy(build->arena, ear, 3, sizeof *ear)}});
             memmove(ring + tip, ring + tip + 1, (--rest.ring.count - tip) * sizeof *ring);

@@ -33,6 +33,7 @@ static void relate(Graph *graph, size_t face, size_t other, int side) {
 
 static void relate_all(Arena *arena, const Form *form, Graph *graph) {
     const Paper *const paper = graph->paper;
+    ARRAY_RESERVE(graph->relations, form->order_count);
     // Chains each of the form's faces to its other pieces; 0 ends a chain.
     size_t *const next = ARENA_NEW(arena, size_t, paper->faces.count);
     for (size_t i = form->face_count; i < paper->faces.count; i++) {

@@ -14,15 +14,14 @@ typedef enum FoldAction {
 enum { FOLD_ALL_LAYERS = -1 };
 
 typedef struct FoldRequest {
+    Vec2 pick, to, line[2], apex;
+    Vec3 axis;    // A flip's; of unit length.
+    double angle; // A bend's, in radians up to pi. 0 turns the flap until it lies flat, or until `pick` meets `to`.
+    double lift;  // A curve's pick ends this far from its plane.
     FoldAction action;
-    Vec2 pick, to, line[2];
+    int layers;    // How many to take at the pick, FOLD_ALL_LAYERS, or 0 for as few as can move.
     bool by_line;  // The crease runs through `line`, and `to` is not used.
     bool mountain; // Away from +Z.
-    double angle;  // A bend's, in radians up to pi. 0 turns the flap until it lies flat, or until `pick` meets `to`.
-    int layers;    // How many to take at the pick, FOLD_ALL_LAYERS, or 0 for as few as can move.
     bool outside;  // A tuck's halves go round the flap instead of into it.
-    double lift;   // A curve's pick ends this far from its plane.
     bool conical;  // A curve's rulings meet at `apex`.
-    Vec2 apex;
-    Vec3 axis; // A flip's; of unit length.
 } FoldRequest;
