@@ -25,6 +25,7 @@ typedef struct Gif {
     Dither *dither;
     AVFrame *canvas;  // The indices of the newest frame, with the time at which they were last sent.
     AVFrame *waiting; // A copy, which is compressed while the next frame is dithered. May be empty.
+    bool ended;
 } Gif;
 
 // One frame's work, shared between threads.
@@ -180,11 +181,11 @@ static bool prepare_canvas(Gif *gif, Error *error) {
 static bool gif_complete(void *writer, Error *error) {
     Gif *const gif = writer;
     const int64_t end = cadence_end(&gif->cadence);
-    return prepare_canvas(gif, error) && spool_replay(gif->spool, dither_frame, gif, error) &&
-           hold_until(gif, end, error) && encode_waiting(gif, error) &&
-           libav_check(av_opt_set_int(gif->muxer.context->priv_data, "final_delay", end - gif->canvas->pts, 0),
-                       "encode", error) &&
-           muxer_end(&gif->muxer, error);
+    gif->ended = prepare_canvas(gif, error) && spool_replay(gif->spool, dither_frame, gif, error) &&
+                 hold_until(gif, end, error) && encode_waiting(gif, error) &&
+                 libav_check(av_opt_set_int(gif->muxer.context->priv_data, "final_delay", end - gif->canvas->pts, 0),
+                             "encode", error);
+    return gif->ended && muxer_end(&gif->muxer, error);
 }
 
 static void gif_close(void *writer) {
@@ -194,6 +195,9 @@ static void gif_close(void *writer) {
     dither_destroy(gif->dither);
     spool_destroy(gif->spool);
     census_free(&gif->census);
+    if (gif->stream && !gif->ended && gif->stream->nb_frames > 0) {
+        av_write_trailer(gif->muxer.context); // The muxer holds a packet back, which nothing else frees.
+    }
     muxer_close(&gif->muxer);
     avcodec_free_context(&gif->encoder);
     aside_discard(&gif->file);

@@ -82,7 +82,7 @@ def test_a_disk_that_fills_sooner_and_later(foldreel, small_disk):
             )
             if result.returncode == 0:
                 break
-            assert result.returncode == 3 and b"No space left on device" in result.stderr
+            assert result.returncode == 3 and b"No space left on device" in result.stderr, result.stderr.decode()
             assert listing(small_disk) == before
             free = 2 * free + 1
         assert free > 0
