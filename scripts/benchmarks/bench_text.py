@@ -5,6 +5,7 @@ from .harness import Bench
 SECONDS = 10
 FRAMES = 30 * SECONDS
 EMPTY: dict[str, object] = {"size": [1920, 1080], "duration": SECONDS}
+TITLED: dict[str, object] = {**EMPTY, "title": "A title"}
 FLAG: dict[str, object] = {**EMPTY, "objects": {"flag": {"type": "flag"}}}
 
 
@@ -24,7 +25,7 @@ def run(bench: Bench) -> None:
     for work, without, scene, target in (
         ("A caption over a flag", FLAG, captioned("A caption that does not change, θ = 90°"), "almost nothing"),
         ("A caption that changes on every frame", FLAG, captioned("The time is now ${time:3} s"), ""),
-        ("A title card, against a bare background", EMPTY, {**EMPTY, "title": "A title"}, "almost nothing"),
+        ("A title card, against a bare background", EMPTY, TITLED, "almost nothing"),
         ("A fade, against a cut", cards("cut"), cards("fade"), ""),
         ("A page curl, against a cut", cards("cut"), cards("curl"), ""),
     ):
