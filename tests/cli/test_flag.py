@@ -148,6 +148,16 @@ def test_it_takes_its_textures_shape(foldreel):
     assert np.allclose([lengths(grid, 1).mean(), lengths(grid, 0)[0]], [0.75, 1.5], rtol=0.01)
 
 
+def test_only_like_flags_share_the_usual_design(foldreel):
+    def beside(other):
+        description = {**scene(), "camera": {"position": [0, 0, 4], "target": [0, 0, 0]}, "light": {"shadows": False}}
+        return foldreel.still({**description, "objects": {**other, **description["objects"]}})
+
+    alone = beside({})
+    for fields in {}, {"size": [1, 1]}, {"material": {"texture": "tattered"}}:
+        assert np.array_equal(beside({"away": {"type": "flag", "position": [50, 0, 0], **fields}}), alone)
+
+
 def test_a_million_vertices_render(foldreel):
     fine, coarse = (foldreel.still(scene(patches=20, samples=samples)) for samples in (50, 5))
     assert np.abs(fine - coarse).mean() < 1

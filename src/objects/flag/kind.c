@@ -19,6 +19,7 @@ typedef struct FlagState {
     Mesh pole;
     Box pole_shown; // The part of the pole to keep in the picture.
     MaterialImages images;
+    bool usual_design;
     Arena arena, scratch;
 } FlagState;
 
@@ -32,6 +33,17 @@ static void raise_pole(FlagState *state, const FlagSettings *settings) {
     }
 }
 
+// Flags of one size share it, since it takes megabytes.
+static Image *usual_design(const Object *object, const Stage *stage, Vec2 size) {
+    for (const Object *other = stage->objects; other < object; other++) {
+        const FlagState *const state = other->kind == object->kind ? other->state : NULL;
+        if (state && state->usual_design && vec2_distance(state->def.size, size) == 0) {
+            return image_retain(state->images.texture.original);
+        }
+    }
+    return ensign_create(ENSIGN_NAMES[0], size);
+}
+
 static bool create(Object *object, const Stage *stage, Error *error) {
     const FlagSettings *const settings = object->def->settings;
     FlagState *const state = object->state = NEW(FlagState);
@@ -41,7 +53,8 @@ static bool create(Object *object, const Stage *stage, Error *error) {
         return false;
     }
     if (!texture->original && !json_get(settings->material.source, "color")) {
-        texture->original = ensign_create(ENSIGN_NAMES[0], state->def.size);
+        texture->original = usual_design(object, stage, state->def.size);
+        state->usual_design = true;
     }
     state->course = (Course){.scene = stage->scene,
                              .motion = object->motion,
