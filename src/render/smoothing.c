@@ -19,12 +19,21 @@ static const float SAME_DEPTH = 1.00001F;
 // The tangent of the least angle between two surfaces whose meeting is smoothed.
 static const float VALLEY_SHARPNESS = 0.5F;
 
+// The same for a sliver and the surface that it runs into.
+static const float SLIVER_STEEPNESS = 3;
+
 // Four pixels in a line across an outline, which passes between the middle two.
 typedef struct Gap {
     uint32_t pixel[4];
     uint32_t cut;  // Its index in the smoother's cuts.
     Rgba drawn[4]; // Their colours before any smoothing.
 } Gap;
+
+// A pixel that shows a face seen almost edge on, which runs into another surface before the next pixel's centre.
+typedef struct Sliver {
+    Gap gap; // Toward that next pixel.
+    float fraction;
+} Sliver;
 
 // One way of walking the region: along the outline's longer extent, with the gaps across it.
 typedef struct Walk {
@@ -46,6 +55,20 @@ static uint8_t cut_at(float fraction) {
     return (uint8_t)(1.5F + fraction * (CUT_LAST - 1));
 }
 
+// Out of 256: what the nearer pixel loses to a cut.
+static int share_of(int cut) {
+    return abs(cut - CUT_MIDDLE) * 128 / (CUT_MIDDLE - 1);
+}
+
+static bool is_in_doubt(int cut) {
+    return abs(cut - CUT_MIDDLE) > CUT_MIDDLE - CUT_DOUBT;
+}
+
+// In the gap on the other side of the pixel that is nearer to `cut`.
+static int opposite_cut(const uint8_t *cuts, const Gap *gap, int cut) {
+    return cuts[2 * gap->pixel[cut < CUT_MIDDLE ? 0 : 2] + gap->cut % 2];
+}
+
 // Of several outlines in one gap, the one nearest to the farther pixel bounds what is in front.
 static void record_cut(Smoother *smoother, const float *depths, const Gap *gap, float fraction) {
     const uint8_t cut = cut_at(fraction);
@@ -57,9 +80,35 @@ static void record_cut(Smoother *smoother, const float *depths, const Gap *gap, 
     *known = depths[gap->pixel[1]] > depths[gap->pixel[2]] ? MAX(*known, cut) : MIN(*known, cut);
 }
 
+static Gap gap_after(const Walk *walk, int along, int before) {
+    Gap gap = {0};
+    for (int i = 0; i < 4; i++) {
+        const int line = MIN(MAX(before + i - 1, walk->low), walk->high - 1);
+        gap.pixel[i] = (uint32_t)(along - walk->first) * walk->step + (uint32_t)(line - walk->low) * walk->stride;
+    }
+    gap.cut = 2 * gap.pixel[1] + walk->axis;
+    return gap;
+}
+
+// A sliver's far side has no outline, and no room for a valley's two flat sides. But its slope is known from the
+// outline at `across` and the pixel beside it, which stands just in front of the plane of the two beyond.
+static void find_slivers(Smoother *smoother, const Walk *walk, int along, double across, float depth,
+                         const float *depths, float unit) {
+    for (int side = 0; side < 2; side++) {
+        const int own = (int)across + side, before = own + side - 1;
+        const Gap gap = gap_after(walk, along, before);
+        const float here = depths[gap.pixel[2 - side]], next = depths[gap.pixel[1 + side]];
+        const float far_slope = next - depths[gap.pixel[3 * side]], height = here - next - far_slope;
+        const float closing = (depth - here) / (float)MAX(fabs(own - across), 1e-3) - far_slope;
+        if (before >= walk->low && before < walk->high - 1 && next > 0 && closing > SLIVER_STEEPNESS * unit * here &&
+            height > (SAME_DEPTH - 1) * here && height < closing) {
+            ARRAY_PUSH(smoother->slivers, (Sliver){gap, side ? height / closing : 1 - height / closing});
+        }
+    }
+}
+
 // The ends are (along, across, depth).
-static void walk_outline(Smoother *smoother, const Walk *walk, Vec3 a, Vec3 b, const float *depths,
-                         float clearly_behind) {
+static void walk_outline(Smoother *smoother, const Walk *walk, Vec3 a, Vec3 b, const float *depths, float unit) {
     const Vec3 from = a.x < b.x ? a : b, span = vec3_sub(a.x < b.x ? b : a, from);
     const int first = (int)maths_clamp(ceil(from.x - 0.5), walk->first, walk->end);
     const int end = (int)maths_clamp(ceil(MAX(a.x, b.x) - 0.5), walk->first, walk->end);
@@ -68,16 +117,11 @@ static void walk_outline(Smoother *smoother, const Walk *walk, Vec3 a, Vec3 b, c
         if (!(across >= walk->low && across < walk->high - 1)) {
             continue;
         }
-        const int before = (int)across;
-        Gap gap = {0};
-        for (int i = 0; i < 4; i++) {
-            const int line = MIN(MAX(before + i - 1, walk->low), walk->high - 1);
-            gap.pixel[i] = (uint32_t)(along - walk->first) * walk->step + (uint32_t)(line - walk->low) * walk->stride;
-        }
-        gap.cut = 2 * gap.pixel[1] + walk->axis;
-        const float fraction = (float)(across - before);
-        if (is_visible(depths, &gap, fraction, (float)(from.z + t * span.z), clearly_behind)) {
+        const Gap gap = gap_after(walk, along, (int)across);
+        const float fraction = (float)(across - (int)across), depth = (float)(from.z + t * span.z);
+        if (is_visible(depths, &gap, fraction, depth, 1 - 3 * unit)) {
             record_cut(smoother, depths, &gap, fraction);
+            find_slivers(smoother, walk, along, across, depth, depths, unit);
         }
     }
 }
@@ -108,6 +152,9 @@ static bool is_sharpest_axis(const float *depth, ptrdiff_t across, ptrdiff_t alo
 // and the valley counts instead, along one axis.
 static void record_valley(Smoother *smoother, const float *depths, const Gap *gap, float fraction, bool sharpest) {
     uint8_t *const known = &smoother->cuts[gap->cut];
+    if (is_in_doubt(cut_at(fraction)) && opposite_cut(smoother->cuts, gap, cut_at(fraction))) {
+        return; // It is the foot of a step in that other gap.
+    }
     if (*known == 0 && sharpest) {
         record_cut(smoother, depths, gap, fraction);
     } else if (*known != 0 && abs(*known - cut_at(fraction)) > VALLEY_DOUBT) {
@@ -159,11 +206,14 @@ static Rgba mix(Rgba own, Rgba other, int share) {
         (uint8_t)((own.b * kept + other.b * share + 128) >> 8), (uint8_t)((own.a * kept + other.a * share + 128) >> 8)};
 }
 
-static void blend_gap(const Gap *gap, int cut, Rgba *colors) {
-    const int own = cut < CUT_MIDDLE ? 1 : 2, other = 3 - own, share = abs(cut - CUT_MIDDLE) * 128 / (CUT_MIDDLE - 1);
-    const bool in_doubt = abs(cut - CUT_MIDDLE) > CUT_MIDDLE - CUT_DOUBT;
+// A pixel that is cut on both sides loses both shares. If the other is still to come, it will thin this one too.
+static void blend_gap(const Gap *gap, const uint8_t *cuts, Rgba *colors) {
+    const int cut = cuts[gap->cut], own = cut < CUT_MIDDLE ? 1 : 2, other = 3 - own;
+    const int opposite = opposite_cut(cuts, gap, cut);
+    const bool to_come = opposite != 0 && (opposite < CUT_MIDDLE) != (cut < CUT_MIDDLE);
+    const int share = share_of(cut) * 256 / (256 - (to_come ? share_of(opposite) : 0));
     Rgba *const pixel = &colors[gap->pixel[own]];
-    *pixel = mix(in_doubt ? gap->drawn[2 * own - other] : *pixel, gap->drawn[other], share);
+    *pixel = mix(is_in_doubt(cut) ? gap->drawn[2 * own - other] : *pixel, gap->drawn[other], share);
 }
 
 void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *view, Rect region, Rgba *colors,
@@ -174,19 +224,23 @@ void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *vi
     const uint32_t row = (uint32_t)rect_width(region);
     const Walk level = {region.x0, region.x1, region.y0, region.y1, 1, row, 0};
     const Walk upright = {region.y0, region.y1, region.x0, region.x1, row, 1, 1};
-    const float clearly_behind = (float)(1 - 3 / view->focal);
-    smoother->gaps.count = 0;
+    const float unit = (float)(1 / view->focal);
+    smoother->gaps.count = smoother->slivers.count = 0;
     for (size_t i = 0; i < outlines->edges.count; i++) {
         const Projected a = outlines->edges.items[i].from, b = outlines->edges.items[i].to;
         if (fabsf(b.x - a.x) >= fabsf(b.y - a.y)) {
-            walk_outline(smoother, &level, (Vec3){a.x, a.y, a.depth}, (Vec3){b.x, b.y, b.depth}, depths,
-                         clearly_behind);
+            walk_outline(smoother, &level, (Vec3){a.x, a.y, a.depth}, (Vec3){b.x, b.y, b.depth}, depths, unit);
         } else {
-            walk_outline(smoother, &upright, (Vec3){a.y, a.x, a.depth}, (Vec3){b.y, b.x, b.depth}, depths,
-                         clearly_behind);
+            walk_outline(smoother, &upright, (Vec3){a.y, a.x, a.depth}, (Vec3){b.y, b.x, b.depth}, depths, unit);
         }
     }
-    find_valleys(smoother, region, depths, (float)(1 / view->focal));
+    for (size_t i = 0; i < smoother->slivers.count; i++) {
+        const Sliver *const sliver = &smoother->slivers.items[i];
+        if (!smoother->cuts[sliver->gap.cut]) {
+            record_cut(smoother, depths, &sliver->gap, sliver->fraction);
+        }
+    }
+    find_valleys(smoother, region, depths, unit);
     for (size_t i = 0; i < smoother->gaps.count; i++) {
         Gap *const gap = &smoother->gaps.items[i];
         for (int k = 0; k < 4; k++) {
@@ -195,7 +249,7 @@ void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *vi
     }
     for (size_t i = 0; i < smoother->gaps.count; i++) {
         const Gap *const gap = &smoother->gaps.items[i];
-        blend_gap(gap, smoother->cuts[gap->cut], colors);
+        blend_gap(gap, smoother->cuts, colors);
         smoother->cuts[gap->cut] = 0;
     }
 }
@@ -203,5 +257,6 @@ void smoother_apply(Smoother *smoother, const Outlines *outlines, const View *vi
 void smoother_free(Smoother *smoother) {
     free(smoother->cuts);
     free(smoother->gaps.items);
+    free(smoother->slivers.items);
     free(smoother->flags.items);
 }

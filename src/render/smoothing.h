@@ -12,6 +12,7 @@ enum { SMOOTHING_REACH = 3 };
 typedef struct Smoother {
     uint8_t *cuts; // For each pixel and axis, where the gap to the next pixel is cut; all 0 between pictures.
     ARRAY(struct Gap) gaps;
+    ARRAY(struct Sliver) slivers;
     ARRAY(uint8_t) flags; // For one row.
 } Smoother;
 

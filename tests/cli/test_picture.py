@@ -76,6 +76,16 @@ def test_the_line_where_two_surfaces_cut_through_each_other_is_smooth(foldreel):
     assert_smooth_edge(image, *project([[0, -0.5, 0], [0, 0.5, 0]], rotation))
 
 
+@pytest.mark.parametrize("wall", [-1, 0], ids=["free", "sunk in a wall"])
+def test_a_face_thinner_than_a_pixel_is_no_darker_than_its_width(foldreel, wall):
+    bar = {"shape": "cube", "scale": [1.6, 0.2, 0.04], "position": [0, 0.35, 0], "rotation": [0, 0, 2]}
+    behind = plane((4, 4), position=[0, 0, wall], material=WHITE)
+    light = {"direction": [0, -0.3, -1], "ambient": 0, "shadows": False}
+    image = foldreel.still(scene({**bar, "material": {"color": "white", "specular": 0}}, behind, light=light))
+    width = FOCAL * 0.28 * (1 / (DISTANCE - 0.02) - 1 / (DISTANCE - max(wall, -0.02)))  # Of its black underside.
+    assert 0 < 255 - image[80:110, 40:216, 0].min() < 255 * (width + 0.05)
+
+
 def test_a_spheres_outline_is_a_smooth_circle(foldreel):
     image = foldreel.still(scene({"shape": "sphere", "scale": 1.5, "material": WHITE}))[..., 0] / 255
     radius = FOCAL * 0.75 / np.sqrt(DISTANCE**2 - 0.75**2)
