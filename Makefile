@@ -13,6 +13,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -pthread
 INCLUDES := -Isrc -DFOLDREEL_VERSION='"$(VERSION)"' $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -pthread -ldl -lm
+# The sanitizers wrap C++ exceptions, which assimp throws, only if the C++ library is there from the start.
+LIBRARIES += $(if $(findstring -fsanitize,$(CFLAGS)),-Xlinker --no-as-needed -l:libstdc++.so.6)
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(sort $(shell find src -name '*.c'))
