@@ -115,7 +115,7 @@ TEST(volumes_are_exact_whatever_the_ties) {
 // sum meets flat edges and flat points too.
 static Polyhedron hull_of(const Vec3 *points, size_t count) {
     Shape shape = {0};
-    for (size_t trio = 0; trio < count * count * count; trio++) {
+    for (size_t trio = 0; count > 0 && trio < count * count * count; trio++) {
         const Vec3 a = points[trio % count], b = points[trio / count % count], c = points[trio / count / count];
         const Vec3 normal = normal_of((Vec3[]){a, b, c}), along = vec3_sub(b, a), out = vec3_cross(along, normal);
         bool is_side = vec3_length(normal) > 0 && support(points, count, normal) == vec3_dot(a, normal);
@@ -186,7 +186,8 @@ TEST(support_functions_add) {
 enum { CELLS = 27 };
 
 static Vec3 cell_place(int cell) {
-    return (Vec3){cell % 3, cell / 3 % 3, cell / 9};
+    const int layer = cell / 9;
+    return (Vec3){cell % 3, cell / 3 % 3, layer};
 }
 
 static Vec3 rolled(Vec3 vector, int times) {
@@ -196,7 +197,7 @@ static Vec3 rolled(Vec3 vector, int times) {
 static bool is_filled(uint64_t seed, Vec3 place) {
     const bool inside = MIN(MIN(place.x, place.y), place.z) >= 0 && MAX(MAX(place.x, place.y), place.z) <= 2;
     const uint64_t cell = inside ? (uint64_t)(place.x + 3 * place.y + 9 * place.z) : 0;
-    return inside && (cell == 13 || hash_noise(seed, cell) < (seed % 5) * 0.2);
+    return inside && (cell == 13 || hash_noise(seed, cell) < (double)(seed % 5) * 0.2);
 }
 
 // Cubes that touch along an edge or at a corner leave it far from being a manifold.

@@ -31,8 +31,8 @@ static void scatter(uint64_t seed, Vec3f *points, Facet *facets) {
         const double size = i % 200 == 0 ? 2 * SIDE : 16 * hash_noise(seed + 100, i);
         float at[3][3];
         for (int k = 0; k < 9; k++) {
-            at[k / 3][k % 3] =
-                (SIDE + 6) * hash_noise(seed, 3 * i + k % 3) - 3 + size * (hash_noise(seed + 200, 9 * i + k) - 0.5);
+            at[k / 3][k % 3] = (float)((SIDE + 6) * hash_noise(seed, 3 * i + k % 3) - 3 +
+                                       size * (hash_noise(seed + 200, 9 * i + k) - 0.5));
         }
         for (int k = 0; k < 3; k++) {
             points[4 * i + k] = (Vec3f){at[k][0], at[k][1], at[k][2]};
@@ -41,9 +41,9 @@ static void scatter(uint64_t seed, Vec3f *points, Facet *facets) {
             (Vec3f){at[0][0] - at[1][0] + at[2][0], at[0][1] - at[1][1] + at[2][1], at[0][2] - at[1][2] + at[2][2]};
         facets[i] = (Facet){{4 * i, 4 * i + 1, 4 * i + 2, 4 * i + 2 + (i % 3 != 1)}};
     }
-    points[4] = (Vec3f){-1, -1, 0.3 * SIDE};
-    points[5] = (Vec3f){3 * SIDE, -1, 0.4 * SIDE};
-    points[6] = (Vec3f){-1, 3 * SIDE, 0.5 * SIDE};
+    points[4] = (Vec3f){-1, -1, 0.3F * SIDE};
+    points[5] = (Vec3f){3 * SIDE, -1, 0.4F * SIDE};
+    points[6] = (Vec3f){-1, 3 * SIDE, 0.5F * SIDE};
 }
 
 TEST(whatever_shows_at_a_sample_is_kept_and_much_is_not) {

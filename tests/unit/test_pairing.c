@@ -78,7 +78,8 @@ static Summand named(Arena *arena, const char *name, double turn) {
 static Summand tangle(Arena *arena, uint64_t seed) {
     Shape shape = {0};
     for (int i = 0; i < 27; i++) {
-        ARRAY_PUSH(shape.positions, (Vec3){i % 3, i / 3 % 3, i / 9});
+        const int layer = i / 9;
+        ARRAY_PUSH(shape.positions, (Vec3){i % 3, i / 3 % 3, layer});
     }
     for (uint64_t i = 0; i < 3 * (4 + seed % 60); i++) {
         ARRAY_PUSH(shape.indices, (uint32_t)(27 * hash_noise(seed, i)));
@@ -150,7 +151,7 @@ TEST(the_size_is_predicted_and_the_tests_are_few) {
 static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 // The time includes preparing the summands, but not reading and welding them.

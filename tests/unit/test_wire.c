@@ -135,9 +135,10 @@ TEST(a_target_behind_or_a_cusp_gets_a_short_smooth_loop) {
 TEST(every_biarc_between_lattice_poses_is_sound) {
     for (int place = 0; place < 27; place++) {
         for (int turn = 0; turn < 24; turn++) {
-            const Vec3 position = {place % 3 - 1, place / 3 % 3 - 1, place / 9 - 1};
+            const int layer = place / 9, eighths = turn / 3;
+            const Vec3 position = {place % 3 - 1, place / 3 % 3 - 1, layer - 1};
             const Wire wire =
-                wire_between(WIRE_BIARC, POSE_IDENTITY, pose_at(position, (Vec3[]){X, Y, Z}[turn % 3], turn / 3 * 45));
+                wire_between(WIRE_BIARC, POSE_IDENTITY, pose_at(position, (Vec3[]){X, Y, Z}[turn % 3], eighths * 45));
             assert_sound(&wire);
             assert_true(wire.length <= WIRE_LONGEST * vec3_length(position));
         }

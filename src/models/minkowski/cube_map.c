@@ -84,7 +84,7 @@ static void add_rows(int side, int face, const Polygon *polygon, CellRuns *runs)
 }
 
 void cube_map_cover(int side, const Vec3 *walls, size_t wall_count, CellRuns *runs) {
-    runs->count = 0;
+    ARRAY_RESIZE(*runs, 0); // Never NULL, so that callers can point at its end.
     for (int face = 0; face < 6; face++) {
         Polygon polygons[2];
         polygons[0].count = 4;
