@@ -11,6 +11,7 @@ struct CameraRig {
     ARRAY(const Stage *) stages; // Its own first.
     Ticks duration;
     double headroom;
+    const Action *first_move, *first_turn, *first_target, *first_fov; // The first to give each, or NULL.
     size_t *next_move; // For each action, the index of the next that gives a position, or their count.
     // The rest is fitted to one aspect.
     double aspect;
@@ -112,7 +113,7 @@ static Quat first_orientation(const CameraRig *rig) {
 static double field_of_view(const CameraRig *rig, const CameraSettings *settings) {
     const Stage *const stage = rig->stages.items[0];
     bool asked = stage->object_count > 0 && !json_get(rig->def->source, "fov") &&
-                 !json_get(rig->def->source, "position") && !first_giving(rig, "fov") && !first_giving(rig, "position");
+                 !json_get(rig->def->source, "position") && !rig->first_fov && !rig->first_move;
     for (size_t i = 0; asked && i < stage->object_count; i++) {
         asked = stage->objects[i].fov > 0 && stage->objects[i].fov == stage->objects[0].fov;
     }
@@ -169,7 +170,7 @@ static bool fit(CameraRig *rig, double aspect, Error *error) {
     const FramingDef def = framing_def(rig);
     framing_fit(&rig->framing, &def);
     fit_zooms(rig);
-    const Action *const first_move = first_giving(rig, "position");
+    const Action *const first_move = rig->first_move;
     const Pose start = {framed_position(rig, first_move ? first_move->start : 0), rig->side, {1, 1, 1}};
     motion_destroy(rig->motion);
     rig->motion = motion_create(start, rig->def->actions, error);
@@ -204,6 +205,10 @@ CameraRig *camera_create(const Stage *stage, Ticks duration, Error *error) {
     const ObjectDef *const def = &stage->scene->camera;
     CameraRig *const rig = NEW(CameraRig);
     *rig = (CameraRig){.def = def, .settings = def->settings, .zooms = NEW_ARRAY(Aim, def->actions.count)};
+    rig->first_move = first_giving(rig, "position");
+    rig->first_turn = first_giving(rig, "rotation");
+    rig->first_target = first_giving(rig, "target");
+    rig->first_fov = first_giving(rig, "fov");
     rig->next_move = find_next_moves(def->actions);
     camera_include(rig, stage, duration);
     const Json *const position = json_get(def->source, "position");
@@ -252,7 +257,7 @@ static Vec3 target_at(const CameraRig *rig, const CameraSettings *now, Ticks tim
         return now->target;
     }
     // The first `set` is tweened from zero; this makes it leave from the automatic target instead.
-    const Action *const first = first_giving(rig, "target");
+    const Action *const first = rig->first_target;
     const double automatic = first ? 1 - action_progress(first, time) : 1;
     return vec3_add_scaled(now->target, framing_aim(&rig->framing, time).target, automatic);
 }
@@ -273,7 +278,7 @@ static Aim zoomed(const CameraRig *rig, Aim own, Ticks time) {
 }
 
 static Vec3 position_at(const CameraRig *rig, Ticks time) {
-    const Action *const first_move = first_giving(rig, "position");
+    const Action *const first_move = rig->first_move;
     return first_move && time >= first_move->start ? motion_pose(rig->motion, time).position
                                                    : framed_position(rig, time);
 }
@@ -297,7 +302,7 @@ bool camera_at(CameraRig *rig, double aspect, Ticks time, Camera *camera, Error 
     const Quat looking = quat_looking_from(vec3_sub(position, target));
 
     // The first action that gives a rotation takes over from looking at the target.
-    const Action *const first_turn = first_giving(rig, "rotation");
+    const Action *const first_turn = rig->first_turn;
     const double turned = json_get(rig->def->source, "rotation") ? 1
                           : first_turn                           ? action_progress(first_turn, time)
                                                                  : 0;
