@@ -3,6 +3,7 @@
 
 #include "cli/clip_options.h"
 #include "cli/selection.h"
+#include "output/budget.h"
 
 #include <string.h>
 
@@ -52,11 +53,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error = {0};
     char **const words = ARENA_RAW(&arguments.arena, char *, size + 2);
     int count = 0;
+    int64_t most_bytes = 0;
     for (char *rest = arena_format(&arguments.arena, "scene.json\n%.*s", (int)size, (const char *)data); rest;) {
         words[count++] = strsep(&rest, "\n");
     }
-    if (!arguments_parse(&arguments, &RENDER_COMMAND, count, words, &error) || !apply_overrides(&arguments, &error) ||
-        !select_frames(&arguments, &error)) {
+    if (!arguments_parse(&arguments, &RENDER_COMMAND, count, words, &error) ||
+        !budget_read(arguments_value(&arguments, "max-size"), &most_bytes, &error) ||
+        !apply_overrides(&arguments, &error) || !select_frames(&arguments, &error)) {
         fuzz_expect_refusal(&error);
     }
     arguments_free(&arguments);
