@@ -36,11 +36,9 @@ layout(binding = 2) uniform sampler2D shadow_map;
 // The share of the light that arrives, by Chebyshev's bound. Its tail is cut, since it lets light leak where casters
 // overlap.
 float visibility(vec3 place) {
-    vec2 moments = textureLod(shadow_map, place.xy, 0.0).xy;
-    float variance = max(moments.y - moments.x * moments.x, 0.0) + 4e-6 + 2e-6 * moments.y;
-    float behind = max(place.z - moments.x, 0.0);
-    float share = clamp((variance / (variance + behind * behind) - 0.1) / 0.9, 0.0, 1.0);
-    vec2 from_middle = abs(place.xy - 0.5);
-    return max(from_middle.x, from_middle.y) < 0.5 ? share : 1.0;
+    vec3 casters = textureLod(shadow_map, place.xy, 0.0).xyz;
+    float variance = casters.y * casters.y + LENS.w * LENS.w;
+    float behind = max(place.z - casters.x, 0.0);
+    return 1.0 - casters.z * min(behind * behind / (0.9 * (variance + behind * behind)), 1.0);
 }
 #endif

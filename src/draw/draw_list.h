@@ -30,7 +30,7 @@ typedef struct DrawItem {
     double sink; // Its depth is set back by this many pixels' widths, so that it loses to surfaces in its own plane.
     bool casts_no_shadow;
     bool shadow_only; // Invisible but for the shadows that fall on it, as dark as front.color's alpha.
-    bool floor;       // Large scenery: receives shadows without widening the region that they are worked out for.
+    bool floor;       // Large scenery: receives shadows, and casts none.
     bool skin;        // Where it is translucent, only its nearest layer shows.
     bool fine;        // However few its triangles, they follow its normals closely enough to be lit at their corners.
     bool accessory;   // Left out of its object's wireframe and normals.

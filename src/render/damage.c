@@ -72,7 +72,7 @@ Damage damage_compare_items(History *history, const DrawList *list, const View *
         } else {
             const Box bounds = mesh_bounds(&item->mesh);
             now->footprint = (Footprint){hash, topology, bounds, shadow_light_bounds(&list->light, item->pose, bounds),
-                                         .casts = !item->casts_no_shadow};
+                                         .casts = !item->casts_no_shadow && !item->floor && !item->shadow_only};
         }
         if (!old || setting != history->setting) {
             placed_project(now, view, scratch);

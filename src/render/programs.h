@@ -9,8 +9,9 @@
     X(DEPTH_ONLY)                                                                                                      \
     X(LIT)                                                                                                             \
     X(PER_PIXEL)                                                                                                       \
-    X(GLOSSY) X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) X(SHADOW_ONLY) X(BLENDED) X(TWO_TAPS)       \
-        X(MANY_TAPS) X(MULTISAMPLED) X(SUPERSAMPLED)
+    X(GLOSSY)                                                                                                          \
+    X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) X(SHADOW_ONLY) X(BLENDED) X(TWO_TAPS) X(MANY_TAPS)    \
+        X(MULTISAMPLED) X(SUPERSAMPLED)
 
 #define FEATURE_INDEX(NAME) FEATURE_INDEX_##NAME,
 enum { SHADER_FEATURES(FEATURE_INDEX) FEATURE_COUNT };
@@ -26,7 +27,7 @@ typedef struct Vec4f {
 // The array `uniforms` of shaders/common.glsl, which names its elements in this order.
 typedef struct Uniforms {
     Vec4f to_view[3], normal_to_view[3], view_to_shadow[3];
-    Vec4f lens;       // Clip x and y per view x and y, and the near distance.
+    Vec4f lens;       // Clip x and y per view x and y, the near distance, and a shadow's least deviation.
     Vec4f light;      // Toward it, in view space, and the ambient share.
     Vec4f up;         // The world's +Y in view space, and the size of a shadow texel.
     Vec4f tint;       // The light's colour, and its intensity.

@@ -4,8 +4,12 @@
 
 enum { MOST_BLUR = 16, LONGEST_SIDE = 4096 };
 
-// The map holds depths from one radius before its centre to this many behind, where floors catch long shadows.
-static const double DEPTH_BEHIND = 15;
+// The map's channels have 10 bits. shaders/lighting.glsl reads them.
+enum { LEVELS = 1023 };
+
+// How many deviations the mean is moved back for each share of the blur that is empty. At the rim of a slanted sheet
+// the mean is of the sheet's nearer part alone, and the rim would lie in its own shadow.
+static const float RIM_BIAS = 3.5F;
 
 Quat shadow_orientation(const Light *light) {
     return quat_looking_from(light->toward);
@@ -37,7 +41,7 @@ ShadowLayout shadow_lay_out(const DrawList *list, const Placed *placed, Quality 
     for (size_t i = 0; i < list->items.count; i++) {
         const DrawItem *const item = placed[i].item;
         received |= item->shadow_only || surface_is_lit(item, &item->front) || surface_is_lit(item, &item->back);
-        if (placed[i].footprint.casts && !item->floor && !item->shadow_only) {
+        if (placed[i].footprint.casts) {
             casters = box_union(casters, placed[i].footprint.lit);
         }
     }
@@ -56,7 +60,7 @@ ShadowLayout shadow_lay_out(const DrawList *list, const Placed *placed, Quality 
     return (ShadowLayout){.orientation = shadow_orientation(&list->light),
                           .centre = box_centre(held),
                           .texel = texel,
-                          .radius = diagonal / 2 + margin,
+                          .depth = size.z,
                           .blur = blur,
                           .width = MIN((int)(size.x / texel) + border, LONGEST_SIDE),
                           .height = MIN((int)(size.y / texel) + border, LONGEST_SIDE)};
@@ -78,20 +82,19 @@ static void store_map(const ShadowLayout *layout, Pose pose, Vec3 scale, Vec3 sh
 static bool draw_casters(Renderer *renderer, const ShadowLayout *layout, const Placed *placed, size_t count,
                          Error *error) {
     const Gl *const gl = &renderer->gl;
-    const Vec3 scale = {2 / (layout->width * layout->texel), 2 / (layout->height * layout->texel),
-                        1 / (layout->radius * (1 + DEPTH_BEHIND))};
+    const Vec3 scale = {2 / (layout->width * layout->texel), 2 / (layout->height * layout->texel), 1 / layout->depth};
     gl->Disable(GL_BLEND);
     gl_attribute(gl, ATTRIBUTE_NORMAL, 0, 0, 0, NULL);
     gl_attribute(gl, ATTRIBUTE_PAINT, 0, 0, 0, NULL);
     for (size_t i = 0; i < count; i++) {
         const DrawItem *const item = placed[i].item;
         const Surface *const surface = item->front.hidden ? &item->back : &item->front;
-        if (!placed[i].footprint.casts || (surface->color.a < 0.5 && !item->shadow_only)) {
+        if (!placed[i].footprint.casts || surface->color.a < 0.5) {
             continue;
         }
         const bool cut_out = item->mesh.uvs && surface->texture && !surface->texture->opaque;
         Uniforms uniforms = {.uv_map = {.x = 1}};
-        store_map(layout, item->pose, scale, (Vec3){0, 0, DEPTH_BEHIND / (1 + DEPTH_BEHIND)}, uniforms.to_view);
+        store_map(layout, item->pose, scale, (Vec3){0, 0, 0.5}, uniforms.to_view);
         if (cut_out) {
             textures_bind(&renderer->textures, gl, UNIT_TEXTURE, surface->texture, false, surface->repeat);
         }
@@ -107,14 +110,31 @@ static bool draw_casters(Renderer *renderer, const ShadowLayout *layout, const P
     return true;
 }
 
-// Depth behind the centre in radii, and its square. Near zero, floats keep the small variances that matter.
+// Three runs of `count`: whether there is a caster, its depth from the map's middle, and the square of that.
 WIDE_KERNEL(make_moments, (const float *restrict depths, size_t count, float *restrict moments),
             (depths, count, moments)) {
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
-        const float behind = (float)DEPTH_BEHIND - depths[i] * (float)(1 + DEPTH_BEHIND);
-        moments[2 * i] = behind;
-        moments[2 * i + 1] = behind * behind;
+        const float behind = depths[i] > 0 ? 0.5F - depths[i] : 0;
+        moments[i] = depths[i] > 0 ? 1.0F : 0.0F;
+        moments[count + i] = behind;
+        moments[2 * count + i] = behind * behind;
+    }
+}
+
+INLINE uint32_t level_of(float value) {
+    return (uint32_t)(int32_t)(MIN(value, 1.0F) * LEVELS + 0.5F);
+}
+
+// Red is the casters' mean depth, green its deviation, and blue the share of the blur that they cover.
+WIDE_KERNEL(pack_moments, (const float *restrict moments, size_t count, uint32_t *restrict texels),
+            (moments, count, texels)) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        const float cover = moments[i], weight = 1 / (cover + 1e-12F), mean = moments[count + i] * weight;
+        const float deviation = sqrtf(MAX(moments[2 * count + i] * weight - mean * mean, 0));
+        texels[i] = level_of(0.5F + mean + RIM_BIAS * (1 - cover) * deviation) | level_of(deviation) << 10 |
+                    level_of(cover) << 20;
     }
 }
 
@@ -152,20 +172,23 @@ WIDE_KERNEL(blur_run,
     }
 }
 
-// The border, where no caster is, is left as it was.
-static float *blurred_moments(const ShadowLayout *layout, const float *depths, Arena *scratch) {
+// No caster is within the blur's radius of the border, so rows and their three runs do not spill into each other.
+static uint32_t *blurred_texels(const ShadowLayout *layout, const float *depths, Arena *scratch) {
     const Blur blur = make_blur(layout->blur);
-    const ptrdiff_t row = 2 * (ptrdiff_t)layout->width, edge = 2 * (ptrdiff_t)blur.radius;
-    const size_t texels = (size_t)layout->width * (size_t)layout->height;
-    float *const moments = ARENA_RAW(scratch, float, 2 * texels), *const across = ARENA_RAW(scratch, float, 2 * texels);
-    for (ptrdiff_t y = 0; y < layout->height; y++) {
-        make_moments(depths + y * layout->width, (size_t)layout->width, moments + y * row);
-        blur_run(&blur, moments + y * row + edge, 2, row - 2 * edge, across + y * row + edge);
+    const size_t width = (size_t)layout->width, height = (size_t)layout->height, edge = (size_t)blur.radius;
+    const size_t row = 3 * width;
+    float *const moments = ARENA_NEW(scratch, float, row + 2 * edge) + edge;
+    float *const across = ARENA_RAW(scratch, float, row *height);
+    uint32_t *const texels = ARENA_NEW(scratch, uint32_t, width * height);
+    for (size_t y = 0; y < height; y++) {
+        make_moments(depths + y * width, width, moments);
+        blur_run(&blur, moments, 1, (ptrdiff_t)row, across + y * row);
     }
-    for (ptrdiff_t y = blur.radius; y < layout->height - blur.radius; y++) {
-        blur_run(&blur, across + y * row + edge, row, row - 2 * edge, moments + y * row + edge);
+    for (size_t y = edge; y + edge < height; y++) {
+        blur_run(&blur, across + y * row, (ptrdiff_t)row, (ptrdiff_t)row, moments);
+        pack_moments(moments, width, texels + y * width);
     }
-    return moments;
+    return texels;
 }
 
 bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout, const Placed *placed, size_t count,
@@ -189,19 +212,21 @@ bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout,
     gl->BindTexture(GL_TEXTURE_2D, map->texture);
     if (resized) {
         texture_set_sampling(gl, false, false);
-        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, layout->width, layout->height, 0, GL_RG, GL_FLOAT, NULL);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGB10_A2, layout->width, layout->height, 0, GL_RGBA,
+                       GL_UNSIGNED_INT_2_10_10_10_REV, NULL);
     }
-    gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, layout->width, layout->height, GL_RG, GL_FLOAT,
-                      blurred_moments(layout, depths, scratch));
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, layout->width, layout->height, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV,
+                      blurred_texels(layout, depths, scratch));
     return true;
 }
 
 void shadow_bind(const ShadowMap *map, const Gl *gl, const ShadowLayout *layout, const Camera *camera,
                  Uniforms *uniforms) {
-    const Vec3 scale = {1 / (layout->width * layout->texel), 1 / (layout->height * layout->texel), -1 / layout->radius};
-    store_map(layout, (Pose){camera->position, camera->rotation, {1, 1, 1}}, scale, (Vec3){0.5, 0.5, 0},
+    const Vec3 scale = {1 / (layout->width * layout->texel), 1 / (layout->height * layout->texel), -1 / layout->depth};
+    store_map(layout, (Pose){camera->position, camera->rotation, {1, 1, 1}}, scale, (Vec3){0.5, 0.5, 0.5},
               uniforms->view_to_shadow);
     uniforms->up.w = (float)layout->texel;
+    uniforms->lens.w = (float)MAX(0.7 * layout->texel / layout->depth, 1.5 / LEVELS);
     gl->ActiveTexture(GL_TEXTURE0 + UNIT_SHADOW);
     gl->BindTexture(GL_TEXTURE_2D, map->texture);
 }

@@ -1,5 +1,6 @@
 // Soft shadows from a variance shadow map (Donnelly and Lauritzen, 2006): the casters' depths and squared depths are
 // blurred once, so that a pixel needs one bilinear read. Comparing many depths per pixel is far slower on llvmpipe.
+// Texels with no caster are kept out of the moments, where they would let light leak in steps round every outline.
 #pragma once
 
 #include "render/context.h"
@@ -10,9 +11,9 @@
 typedef struct ShadowLayout {
     Quat orientation;
     Vec3 centre;
-    double texel, radius; // In metres; `radius` is the unit of depth.
-    double blur;          // In texels.
-    int width, height;    // 0 when the picture has no shadows.
+    double texel, depth; // In metres; `depth` is the map's range.
+    double blur;         // In texels.
+    int width, height;   // 0 when the picture has no shadows.
 } ShadowLayout;
 
 // Empty when zeroed.

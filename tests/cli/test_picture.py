@@ -170,6 +170,19 @@ def test_a_shadow_falls_along_the_light_with_a_soft_edge(foldreel):
     assert ((loss > 2) & (loss < loss.max() - 2)).sum() >= 4 and not loss[:140].any()
 
 
+@pytest.mark.parametrize("rotation", [[0, 0, 0], [0, 25, 10], [35, 0, 30], [-60, -50, 0], [20, 30, 45]])
+def test_a_lone_sheet_does_not_shadow_itself(foldreel, rotation):
+    setup = scene(plane((1.3, 1.3), rotation=rotation, material={"color": "#d0d0d0"}))
+    assert np.abs(foldreel.still(setup) - foldreel.still(setup, "--set", "light.shadows=false")).max() <= 2
+
+
+def test_a_shadow_stays_dark_up_to_the_receivers_rim(foldreel):
+    card = plane((0.6, 0.6), position=[-0.2, 0, 0.3], material={"color": "black"})
+    sheet = plane((1, 1), material={"color": "white", "specular": 0})
+    row = foldreel.still(scene(sheet, card, light={"direction": [2, 0, -1]}))[128, 160:191, 0]
+    assert row.max() < 200 and np.ptp(row) <= 2
+
+
 def test_both_loaders_draw_the_same_pixels(foldreel):
     setup = {"size": [160, 90], "objects": {"f": {"type": "flag"}}}
     if "osmesa" not in foldreel.run("doctor").stdout.lower():
