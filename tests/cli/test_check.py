@@ -223,7 +223,7 @@ def reported(foldreel):
     record(foldreel, marked(MARK, "dropped"), f"{NAME}.json")
     record(foldreel, marked("m"))
     foldreel.scene({**marked(MARK, "new"), "background": "red"}, f"{NAME}.json")
-    check(foldreel, "a.json", f"{NAME}.json", "--set", "title=", "--report", "r", status=1)
+    check(foldreel, "a.json", f"{NAME}.json", "--set", "wind.seed=1", "--report", "r", status=1)
     return foldreel.folder / "r"
 
 
@@ -238,7 +238,7 @@ def test_names_stay_text_in_the_report(foldreel, reported):
         "--golden",
         "g",
         "--set",
-        "title=",
+        "wind.seed=1",
     ]
 
     shown = MARK.replace("\u0001", "\ufffd")
@@ -276,7 +276,7 @@ def test_a_report_is_accepted_without_rendering(foldreel, reported):
     reported.rename(foldreel.folder / "downloaded")
     assert "1 same, 2 written, 1 removed" in check(foldreel, "--update", "--from", "downloaded")
     scene.write_text(text)
-    check(foldreel, "a.json", scene, "--set", "title=", "--report", "downloaded")
+    check(foldreel, "a.json", scene, "--set", "wind.seed=1", "--report", "downloaded")
     assert not list((foldreel.folder / "downloaded").rglob("*.png"))
 
 
