@@ -21,8 +21,8 @@ def scene(number: int) -> dict[str, object]:
     marks = [{"do": "mark", "name": f"mark-{index}", "at": time} for index, time in enumerate(TIMES)]
     return {
         "size": [640, 360],
-        "objects": {"thing": {**thing, "rotation": [0, number, 0]}},
-        "timeline": [{**action, "for": 2}, *marks],
+        "objects": {"thing": dict(thing, rotation=[0, number, 0])},
+        "timeline": [action | {"for": 2}, *marks],
     }
 
 

@@ -13,8 +13,8 @@ def export(bench: Bench, scene: Path, seconds: float, *options: object) -> Comma
 
 
 def curtains(bench: Bench, count: int) -> Path:
-    curtain = {"type": "cloth", "size": [1.5, 2], "pin": "top", "gather": 0.4}
-    objects = {f"curtain-{i}": {**curtain, "position": [1.2 * i, 0, 0]} for i in range(count)}
+    curtain: dict[str, object] = {"type": "cloth", "size": [1.5, 2], "pin": "top", "gather": 0.4}
+    objects = {f"curtain-{i}": dict(curtain, position=[1.2 * i, 0, 0]) for i in range(count)}
     return bench.scene(f"curtains-{count}", {"duration": 10, "wind": {"velocity": [0.3, 0, 1]}, "objects": objects})
 
 

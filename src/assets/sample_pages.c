@@ -27,8 +27,8 @@ static const char *const PARAGRAPHS[] = {
     "A page that is let go must make up its mind. Short of the spine it sinks back to where it lay. A little "
     "further, or with a little more haste, it sails over, pushing a cushion of air ahead of it, and lands without "
     "a sound.",
-    "For a moment both sides can be seen at once: the end of one thought sliding into shadow, and the start of "
-    "another rising to the light. Then the paper lies flat again, and the book is thicker on the left by one leaf.",
+    ("For a moment both sides can be seen at once: the end of one thought sliding into shadow, and the start of "
+     "another rising to the light. Then the paper lies flat again, and the book is thicker on the left by one leaf."),
 };
 
 typedef struct Sheet {

@@ -49,7 +49,7 @@ static bool fit(Block *block, double room, Error *error) {
 }
 
 static bool draw(Image *plate, const Block *block, double padding, double y, Error *error) {
-    const double x = padding + (plate->width - 2 * padding - block->width) * block->style.align / 2;
+    const double x = padding + (plate->width - 2 * padding - block->width) * (int)block->style.align / 2;
     return block->height == 0 || text_draw(plate, x, y, block->text, &block->style, error);
 }
 

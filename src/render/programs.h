@@ -4,14 +4,11 @@
 #include "render/gl.h"
 
 // Each is a macro of the same name in shaders/.
-#define SHADER_FEATURES(X)                                                                                             \
-    X(LINES)                                                                                                           \
-    X(DEPTH_ONLY)                                                                                                      \
-    X(LIT)                                                                                                             \
-    X(PER_PIXEL)                                                                                                       \
-    X(GLOSSY)                                                                                                          \
-    X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) X(SHADOW_ONLY) X(BLENDED) X(TWO_TAPS) X(MANY_TAPS)    \
-        X(MULTISAMPLED) X(SUPERSAMPLED)
+// clang-format off
+#define SHADER_FEATURES(X) \
+    X(LINES) X(DEPTH_ONLY) X(LIT) X(PER_PIXEL) X(GLOSSY) X(SHEEN) X(TEXTURED) X(NORMAL_MAPPED) X(PAINTED) X(SHADOWED) \
+    X(SHADOW_ONLY) X(BLENDED) X(TWO_TAPS) X(MANY_TAPS) X(MULTISAMPLED) X(SUPERSAMPLED)
+// clang-format on
 
 #define FEATURE_INDEX(NAME) FEATURE_INDEX_##NAME,
 enum { SHADER_FEATURES(FEATURE_INDEX) FEATURE_COUNT };

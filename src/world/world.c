@@ -157,7 +157,8 @@ static Moment present(const World *world) {
     assert(world->wind.time >= world->time);
     return (Moment){.stage = &world->stage,
                     .time = world->time,
-                    .blend = 1 - (double)(world->wind.time - world->time) / (double)TICKS_PER_STEP,
+                    .blend =
+                        1 - (double)((world->wind.time - world->time) * STEPS_PER_SECOND) / (double)TICKS_PER_SECOND,
                     .wind = world->wind};
 }
 

@@ -93,7 +93,8 @@ TEST(the_mesh_lies_on_the_bezier_patches) {
         for (size_t column = 0; column + 1 < mesh.columns; column++) {
             Vec3 across[4];
             for (size_t i = 0; i < 4; i++) {
-                across[i] = de_casteljau(&net.points[(row / 4 * 3 + i) * 16 + column / 4 * 3], column % 4 / 4.0);
+                across[i] =
+                    de_casteljau(&net.points[(row / 4 * 3 + i) * 16 + column / 4 * 3], (double)(column % 4) / 4);
             }
             assert_near(vec3_distance(de_casteljau(across, row % 4 / 4.0), at(mesh, column, row)), 0, 1e-12);
         }
@@ -173,6 +174,9 @@ static bool pierces(Vec3 p, Vec3 q, Vec3 a, Vec3 b, Vec3 c) {
 
 // Every row's edge against both triangles of every cell that is near in space and not on the sheet.
 static int count_crossings(FlagGrid mesh) {
+    if (mesh.columns == 0) {
+        return -1;
+    }
     int crossings = 0;
     for (size_t cell = 0; cell + mesh.columns < mesh.rows * mesh.columns; cell++) {
         const Vec3 *const low = &mesh.points[cell], *const high = low + mesh.columns;
@@ -196,7 +200,7 @@ TEST(a_limp_flag_hangs_clear_of_itself_and_the_pole) {
         const bool still = trial < 8;
         const FlagGrid mesh = flag_shape(flag, flying(still ? 0 : 0.5 * (trial - 7), trial * 0.14));
         assert_int_equal(count_crossings(mesh), 0);
-        for (size_t i = 0; i < mesh.rows * mesh.columns; i++) {
+        for (size_t i = 0; mesh.columns > 0 && i < mesh.rows * mesh.columns; i++) {
             const Vec3 point = mesh.points[i];
             const double along = flag_place(flag, i % mesh.columns, 0).x * 1.5;
             assert_true(along < 2 * def.clearance || hypot(point.x + 0.75, point.z) > def.clearance);

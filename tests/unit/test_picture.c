@@ -40,7 +40,8 @@ TEST(resizing_matches_a_direct_sum) {
         for (int i = 0; i < 4; i++) {
             sides[i] = 1 + (int)(pow(hash_noise(trial, i), 2) * 24);
         }
-        Image *const from = speckled(sides[0], sides[1], trial % 2), *const to = picture_resize(from, sides[2], sides[3]);
+        Image *const from = speckled(sides[0], sides[1], trial % 2), *const to =
+                                                                         picture_resize(from, sides[2], sides[3]);
         assert_int_equal(to->opaque, from->opaque);
         for (int i = 0; i < to->width * to->height; i++) {
             const double alpha = maths_clamp(filtered(from, to, i % to->width, i / to->width, 3), 0, 255);

@@ -260,7 +260,8 @@ TEST(doubling_variables_are_refused) {
     for (int i = 1; i < 50; i++) {
         sprintf(text + strlen(text), ", 'v%d': '${v%d}${v%d}'", i, i - 1, i - 1);
     }
-    load(strcat(text, "}}"));
+    sprintf(text + strlen(text), "}}");
+    load(text);
     assert_null(scene);
     assert_non_null(strstr(error.message, "variables expand past the limit of 2000000 values or 32 MB"));
 }
@@ -282,7 +283,7 @@ TEST(a_shot_is_expanded_again_with_its_own_variables) {
 }
 
 TEST(overrides_reach_fields_that_the_file_lacks) {
-    const Toy *const toy = load(TIMELINE("{'do': 'wait'}"), "objects.t.position.1=9", "objects.t.paint.gloss=1",
+    const Toy *const toy = load((TIMELINE("{'do': 'wait'}")), "objects.t.position.1=9", "objects.t.paint.gloss=1",
                                 "timeline.0.for=2", "timeline.1={'do': 'hop'}", "size.0=64");
     assert_near(toy->position.x, 1, 0);
     assert_near(toy->position.y, 9, 0);
@@ -375,7 +376,7 @@ TEST(a_long_timeline_follows_a_plain_walk) {
     for (size_t i = 0; i < COUNT; i++) {
         end += sprintf(end, "{'do': 'set', 'paint': {'gloss': %.17g}, 'for': 0.1},", hash_noise(1, i));
     }
-    strcpy(end, "]}");
+    sprintf(end, "]}");
     load(text);
     free(text);
     assert_int_equal(scene->last_end, COUNT / 10 * TICKS_PER_SECOND);

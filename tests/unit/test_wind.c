@@ -7,7 +7,8 @@
 static Scene *scene_of(Arena *arena, const char *text) {
     Error error;
     const SceneRules rules = world_rules();
-    Scene *const scene = scene_create(json_parse(arena, "wind.json", text, strlen(text), &error), &rules, NULL, 0, &error);
+    Scene *const scene =
+        scene_create(json_parse(arena, "wind.json", text, strlen(text), &error), &rules, NULL, 0, &error);
     assert_non_null(scene);
     return scene;
 }
@@ -60,8 +61,9 @@ TEST(gusts_are_carried_downwind) {
 }
 
 TEST(the_distance_carried_is_the_integral_of_the_velocity) {
-    const Wind wind = blown("{\"timeline\": [{\"do\": \"set\", \"object\": \"wind\", \"velocity\": [1, 0, 6], \"for\": 2}]}",
-                            0, 3 * STEPS_PER_SECOND);
+    const Wind wind =
+        blown("{\"timeline\": [{\"do\": \"set\", \"object\": \"wind\", \"velocity\": [1, 0, 6], \"for\": 2}]}", 0,
+              3 * STEPS_PER_SECOND);
     assert_near(vec3_distance(wind.carried, (Vec3){2 * 3 + 1, 0, 2 * 3 + 6}), 0, 1e-9);
 }
 
