@@ -5,14 +5,7 @@ uniform vec4 uniforms[17];
 #define TO_VIEW 0
 #define NORMAL_TO_VIEW 3
 #define VIEW_TO_SHADOW 6
-#define LENS uniforms[9]
-#define LIGHT uniforms[10]
-#define UP uniforms[11]
-#define TINT uniforms[12]
-#define COLOR uniforms[13]
-#define FINISH uniforms[14]
 #define UV_MAP uniforms[15]
-#define IMAGE_SIZE uniforms[16]
 
 #define TRANSFORM(rows, point) vec3(dot(uniforms[rows], point), dot(uniforms[rows + 1], point), dot(uniforms[rows + 2], point))
 
@@ -20,6 +13,21 @@ uniform vec4 uniforms[17];
 #define VARYING out
 #else
 #define VARYING in
+#endif
+
+// llvmpipe's fragment stage fetches a uniform lane by lane, at ten times the cost of a flat input. So these come by way
+// of the vertex stage, and the linker drops those that are not read.
+flat VARYING vec4 LENS, LIGHT, UP, TINT, COLOR, FINISH, IMAGE_SIZE;
+#if VERTEX
+void relay_uniforms() {
+    LENS = uniforms[9];
+    LIGHT = uniforms[10];
+    UP = uniforms[11];
+    TINT = uniforms[12];
+    COLOR = uniforms[13];
+    FINISH = uniforms[14];
+    IMAGE_SIZE = uniforms[16];
+}
 #endif
 
 // With several samples, a pixel's centre can lie outside a sliver, where its values would run wild.

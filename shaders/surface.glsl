@@ -24,6 +24,7 @@ layout(location = 2) in vec2 own_uv;
 layout(location = 3) in vec4 own_paint;
 
 void main() {
+    relay_uniforms();
     vec3 seen = TRANSFORM(TO_VIEW, vec4(own_position, 1.0));
 #if DEPTH_ONLY
     gl_Position = vec4(seen, 1.0);
@@ -91,7 +92,11 @@ void main() {
 #if SHADOW_ONLY
     result = vec4(0.0, 0.0, 0.0, COLOR.a * (1.0 - visibility(shadow_place)));
 #else
+#if COLORED
     vec4 color = COLOR;
+#else
+    vec4 color = vec4(1.0);
+#endif
 #if TEXTURED
     color *= read_image(color_map, uv, IMAGE_SIZE.xy);
 #endif
@@ -117,7 +122,9 @@ void main() {
 #if GLOSSY || SHEEN
     color.rgb += light.y * max(color.a - color.rgb, 0.0);
 #endif
+#if TINTED
     color.rgb *= TINT.rgb;
+#endif
 #endif
 #if BLENDED
     if (color.a < 0.004) {

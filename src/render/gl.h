@@ -31,7 +31,6 @@
     X(ENABLE, Enable)                                                                                                  \
     X(ENABLEVERTEXATTRIBARRAY, EnableVertexAttribArray)                                                                \
     X(FRAMEBUFFERTEXTURE2D, FramebufferTexture2D)                                                                      \
-    X(GENERATEMIPMAP, GenerateMipmap)                                                                                  \
     X(GENFRAMEBUFFERS, GenFramebuffers)                                                                                \
     X(GENTEXTURES, GenTextures)                                                                                        \
     X(GETERROR, GetError)                                                                                              \

@@ -17,6 +17,10 @@ Uniforms surfaces_uniforms(const View *view, const Light *light) {
     };
 }
 
+static bool is_white(Vec4f color) {
+    return color.x == 1 && color.y == 1 && color.z == 1;
+}
+
 static unsigned lighting_features(const Pass *pass, const DrawItem *item, const Surface *surface) {
     if (!surface_is_lit(item, surface)) {
         return 0;
@@ -27,7 +31,7 @@ static unsigned lighting_features(const Pass *pass, const DrawItem *item, const 
                            (pass->quality == QUALITY_NORMAL && surface->specular > 0 && !fine_sheet);
     return FEATURE(LIT) | (pass->features & FEATURE(SHADOWED)) | (per_pixel ? FEATURE(PER_PIXEL) : 0) |
            (mapped ? FEATURE(NORMAL_MAPPED) : 0) | (surface->specular > 0 ? FEATURE(GLOSSY) : 0) |
-           (surface->sheen > 0 ? FEATURE(SHEEN) : 0);
+           (surface->sheen > 0 ? FEATURE(SHEEN) : 0) | (is_white(pass->uniforms.tint) ? 0 : FEATURE(TINTED));
 }
 
 static unsigned features_of(const Pass *pass, const DrawItem *item, const Surface *surface, Taps taps) {
@@ -50,9 +54,10 @@ static void bind_image(const Pass *pass, GLuint unit, Image *image, const Surfac
 static bool draw_batch(const Pass *pass, const DrawItem *item, const Batch *batch, Uniforms *uniforms, Error *error) {
     const Gl *const gl = &pass->renderer->gl;
     const Surface *const surface = batch->back && !item->shadow_only ? &item->back : &item->front;
-    const unsigned features = features_of(pass, item, surface, batch->taps);
     const Color color = surface->color;
     uniforms->color = vec4(vec3_scale((Vec3){color.r, color.g, color.b}, color.a), color.a);
+    unsigned features = features_of(pass, item, surface, batch->taps);
+    features |= features & FEATURE(TEXTURED) && is_white(uniforms->color) ? 0 : FEATURE(COLORED);
     uniforms->finish = vec4((Vec3){surface->specular, surface->sheen, batch->back ? -1 : 1}, 0);
     uniforms->light.w = (float)maths_lerp(pass->uniforms.light.w, 1, surface->scatter);
     uniforms->uv_map = surface->mirror_u ? (Vec4f){-1, 1, 0, 0} : (Vec4f){1, 0, 0, 0};

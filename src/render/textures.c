@@ -1,8 +1,25 @@
 #include "render/textures.h"
 
+#include "assets/picture.h"
+
 // What is kept beyond the textures of the last few pictures, which may be one frame's panels.
 static const size_t SPARE_BYTES = (size_t)24 << 20;
 enum { RECENT_PICTURES = 8 };
+
+static void upload(const Gl *gl, GLint level, const Image *image) {
+    gl->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   image->pixels);
+}
+
+// glGenerateMipmap takes ten times as long.
+static void upload_mipmaps(const Gl *gl, const Image *above, GLint level) {
+    if (above->width > 1 || above->height > 1) {
+        Image *const halved = picture_resize(above, MAX(above->width / 2, 1), MAX(above->height / 2, 1));
+        upload(gl, level, halved);
+        upload_mipmaps(gl, halved, level + 1);
+        image_release(halved);
+    }
+}
 
 static Texture *find_or_load(Textures *textures, const Gl *gl, Image *image) {
     for (size_t i = 0; i < textures->loaded.count; i++) {
@@ -15,8 +32,7 @@ static Texture *find_or_load(Textures *textures, const Gl *gl, Image *image) {
                        .bytes = (size_t)image->width * (size_t)image->height * sizeof(Rgba)};
     gl->GenTextures(1, &texture.name);
     gl->BindTexture(GL_TEXTURE_2D, texture.name);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                   image->pixels);
+    upload(gl, 0, image);
     ARRAY_PUSH(textures->loaded, texture);
     return &textures->loaded.items[textures->loaded.count - 1];
 }
@@ -32,7 +48,7 @@ void textures_bind(Textures *textures, const Gl *gl, GLuint unit, Image *image, 
     Texture *const texture = find_or_load(textures, gl, image);
     texture->last_use = textures->pictures;
     if (mipmapped && !texture->has_mipmaps) {
-        gl->GenerateMipmap(GL_TEXTURE_2D);
+        upload_mipmaps(gl, image, 1);
         texture->has_mipmaps = true;
     }
     texture_set_sampling(gl, mipmapped, repeat);
