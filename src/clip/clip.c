@@ -200,6 +200,7 @@ static void *plan_all(void *context) {
 }
 
 static bool shoot_all(Planner *planner, Renderer *renderer, FrameTaker *take, void *context, Error *error) {
+    renderer_warm(renderer);
     for (size_t i = 0; i < planner->count; i++) {
         Slate *const slate = queue_pop(planner->planned);
         if (!slate) {

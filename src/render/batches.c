@@ -1,6 +1,7 @@
 #include "render/batches.h"
 
-// Blended triangles are ordered by slabs of depth, which bounds the number of draw calls.
+// Blended triangles are ordered by slabs of depth, which bounds the number of draw calls. Of opaque ones, those that
+// no shadow falls on make a second slab.
 enum { SLABS = 42, KEYS_PER_SLAB = 2 * TAPS_COUNT, DROPPED = SLABS * KEYS_PER_SLAB };
 
 // Texels per pixel that one read can take. shaders/sampling.glsl has the same number.
@@ -89,7 +90,8 @@ static void add_slabs(const Placed *placed, uint8_t *keys) {
     }
 }
 
-static Batches gather(const Mesh *mesh, const uint8_t *keys, Arena *scratch) {
+static Batches gather(const Placed *placed, const uint8_t *keys, Arena *scratch) {
+    const Mesh *const mesh = &placed->item->mesh;
     size_t starts[DROPPED + 2] = {0};
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         starts[keys[i] + 1]++;
@@ -100,7 +102,8 @@ static Batches gather(const Mesh *mesh, const uint8_t *keys, Arena *scratch) {
     for (int key = 0; key < DROPPED; key++) {
         if (starts[key + 1] > 0) {
             const bool back = key % KEYS_PER_SLAB < TAPS_COUNT;
-            batches[count++] = (Batch){back, (Taps)(key % TAPS_COUNT), starts[key + 1], sorted + starts[key]};
+            batches[count++] = (Batch){back, placed->exposures && key >= KEYS_PER_SLAB, (Taps)(key % TAPS_COUNT),
+                                       starts[key + 1], sorted + starts[key]};
         }
         starts[key + 1] += starts[key];
     }
@@ -133,12 +136,13 @@ Batches batches_make(const Placed *placed, Rect region, Quality quality, bool mu
         if (filtered && sizes[back].x > 0) {
             taps = at.whole ? taps_needed(&at, mesh->uvs, triangle, sizes[back]) : TAPS_MANY;
         }
-        keys[i] = (uint8_t)((back ? 0 : TAPS_COUNT) + (int)taps);
+        const bool exposed = placed->exposures && placed->exposures[i] == (back ? EXPOSURE_BACK : EXPOSURE_FRONT);
+        keys[i] = (uint8_t)((exposed ? KEYS_PER_SLAB : 0) + (back ? 0 : TAPS_COUNT) + (int)taps);
     }
     if (item_blends(item)) {
         add_slabs(placed, keys);
     }
-    Batches batches = gather(mesh, keys, scratch);
+    Batches batches = gather(placed, keys, scratch);
     batches.backs = backs;
     return batches;
 }

@@ -8,6 +8,7 @@ typedef enum Taps { TAPS_ONE, TAPS_TWO, TAPS_MANY, TAPS_COUNT } Taps;
 
 typedef struct Batch {
     bool back;
+    bool exposed; // No shadow falls on it.
     Taps taps;
     size_t count;
     const Triangle *triangles;

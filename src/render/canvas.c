@@ -1,8 +1,8 @@
 // One picture: find what changed, draw that region with Mesa on transparency, smooth it, and lay it on the backdrop.
 #include "base/hash.h"
 #include "render/damage.h"
+#include "render/exposure.h"
 #include "render/lines.h"
-#include "render/shadow.h"
 #include "render/smoothing.h"
 #include "render/surfaces.h"
 
@@ -135,8 +135,8 @@ static Rgba *draw_region(Canvas *canvas, const Job *job, Error *error) {
     if (!draw_items(canvas, job, error) || !lines_draw(canvas->renderer, &job->strokes, error)) {
         return NULL;
     }
-    if (job->multisampled) {
-        target_resolve(&canvas->multisampled, &canvas->plain, gl, job->region);
+    if (job->multisampled && !target_resolve(&canvas->multisampled, &canvas->plain, canvas->renderer, error)) {
+        return NULL;
     }
     Rgba *const colors = ARENA_RAW(&canvas->scratch, Rgba, rect_area(job->region));
     float *const depths = job->multisampled ? NULL : ARENA_RAW(&canvas->scratch, float, rect_area(job->region));
@@ -208,13 +208,25 @@ static Damage find_damage(Canvas *canvas, Job *job) {
     return damage;
 }
 
+static bool cast_shadows(Canvas *canvas, const Job *job, Damage *damage, Error *error) {
+    const size_t count = job->list->items.count;
+    if (damage->shadow &&
+        !shadow_draw(&canvas->shadow, canvas->renderer, &job->shadows, job->placed, count, &canvas->scratch, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t exposure = exposure_find(&canvas->shadow, &job->shadows, &job->placed[i], &canvas->scratch);
+        damage_compare_exposure(&canvas->history, i, exposure, damage);
+    }
+    return true;
+}
+
 const Frame *canvas_draw(Canvas *canvas, const DrawList *list, Error *error) {
     arena_reset(&canvas->scratch);
     Job job = plan_job(canvas, list);
-    const Damage damage = find_damage(canvas, &job);
-    if (damage.shadow && job.shadows.width &&
-        !shadow_draw(&canvas->shadow, canvas->renderer, &job.shadows, job.placed, list->items.count, &canvas->scratch,
-                     error)) {
+    Damage damage = find_damage(canvas, &job);
+    if (job.shadows.width && (damage.shadow || !rect_is_empty(damage.pixels)) &&
+        !cast_shadows(canvas, &job, &damage, error)) {
         return NULL;
     }
     const int scale = canvas->scale;

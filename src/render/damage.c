@@ -71,7 +71,11 @@ Damage damage_compare_items(History *history, const DrawList *list, const View *
             damage.pixels = setting == history->setting ? damage.pixels : rect_union(damage.pixels, old->pixels);
         } else {
             const Box bounds = mesh_bounds(&item->mesh);
-            now->footprint = (Footprint){hash, topology, bounds, shadow_light_bounds(&list->light, item->pose, bounds),
+            now->footprint = (Footprint){hash,
+                                         topology,
+                                         0,
+                                         bounds,
+                                         shadow_light_bounds(&list->light, item->pose, bounds),
                                          .casts = !item->casts_no_shadow && !item->floor && !item->shadow_only};
         }
         if (!old || setting != history->setting) {
@@ -168,6 +172,14 @@ void damage_add_shadows(History *history, const DrawList *list, const View *view
                                                      : pixels_in_beam(&placed[i], view, &list->light, beam));
         }
     }
+}
+
+void damage_compare_exposure(History *history, size_t index, uint64_t exposure, Damage *damage) {
+    Footprint *const footprint = &history->items.items[index];
+    if (footprint->exposure != exposure) {
+        damage->pixels = rect_union(damage->pixels, footprint->pixels);
+    }
+    footprint->exposure = exposure;
 }
 
 void history_free(History *history) {

@@ -28,4 +28,7 @@ void damage_compare_lines(History *history, const DrawList *list, Rect line_pixe
 void damage_add_shadows(History *history, const DrawList *list, const View *view, const Placed *placed,
                         uint64_t shadow_setting, double blur, Damage *damage);
 
+// Adds an item whose triangles are to be shared out differently between shaders, which can move a pixel by a level.
+void damage_compare_exposure(History *history, size_t index, uint64_t exposure, Damage *damage);
+
 void history_free(History *history);

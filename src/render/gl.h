@@ -11,7 +11,6 @@
     X(BINDFRAMEBUFFER, BindFramebuffer)                                                                                \
     X(BINDTEXTURE, BindTexture)                                                                                        \
     X(BLENDFUNC, BlendFunc)                                                                                            \
-    X(BLITFRAMEBUFFER, BlitFramebuffer)                                                                                \
     X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus)                                                                  \
     X(CLEARTEXSUBIMAGE, ClearTexSubImage)                                                                              \
     X(CLIPCONTROL, ClipControl)                                                                                        \

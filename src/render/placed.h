@@ -7,19 +7,24 @@
 typedef struct Footprint {
     uint64_t hash;     // Of all that decides how the item looks.
     uint64_t topology; // Of its triangles.
+    uint64_t exposure; // Of which triangles no shadow falls on.
     Box bounds;        // In its own space.
     Box lit;           // In the light's space.
     Rect pixels;
     bool casts;
 } Footprint;
 
+// The side of a triangle, if any, that is wholly in the light.
+typedef enum Exposure { EXPOSURE_SHADED, EXPOSURE_FRONT, EXPOSURE_BACK } Exposure;
+
 typedef struct Placed {
     const DrawItem *item;
     Footprint footprint;
     bool changed; // Since the picture before.
     Affine to_view;
-    Projected *points; // NULL until they are needed.
-    double distance;   // Of its middle, along the view.
+    Projected *points;  // NULL until they are needed.
+    uint8_t *exposures; // For each triangle. NULL if any may be shaded.
+    double distance;    // Of its middle, along the view.
 } Placed;
 
 // Whether a side lets what is behind it show.

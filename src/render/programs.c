@@ -16,14 +16,16 @@ static void write_header(unsigned features, char *header, size_t size) {
 static void attach_shader(const Gl *gl, GLuint program, GLenum stage, unsigned features, char *log, GLsizei log_size) {
     char header[1024];
     write_header(features, header, sizeof header);
-    const bool lines = features & FEATURE(LINES);
+    const char *const body = features & FEATURE(LINES)     ? "shaders/line.glsl"
+                             : features & FEATURE(RESOLVE) ? "shaders/resolve.glsl"
+                                                           : "shaders/surface.glsl";
     const char *const sources[] = {
         header,
         stage == GL_VERTEX_SHADER ? "#define VERTEX 1\n" : "#define VERTEX 0\n",
         embedded_find("shaders/common.glsl")->text,
-        lines ? "" : embedded_find("shaders/lighting.glsl")->text,
-        lines ? "" : embedded_find("shaders/sampling.glsl")->text,
-        embedded_find(lines ? "shaders/line.glsl" : "shaders/surface.glsl")->text,
+        embedded_find("shaders/lighting.glsl")->text,
+        embedded_find("shaders/sampling.glsl")->text,
+        embedded_find(body)->text,
     };
     const GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);

@@ -27,6 +27,11 @@ void renderer_destroy(Renderer *renderer) {
     }
 }
 
+void renderer_warm(Renderer *renderer) {
+    Error ignored; // It is met again when something is drawn.
+    programs_use(&renderer->programs, &renderer->gl, FEATURE(DEPTH_ONLY), &(Uniforms){0}, &ignored);
+}
+
 RendererInfo renderer_info(const Renderer *renderer) {
     const Gl *const gl = &renderer->gl;
     return (RendererInfo){gl->loader, (const char *)gl->GetString(GL_RENDERER),

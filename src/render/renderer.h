@@ -24,6 +24,9 @@ Renderer *renderer_create(GlChoice choice, Error *error);
 void renderer_destroy(Renderer *renderer);
 RendererInfo renderer_info(const Renderer *renderer);
 
+// Wakes Mesa's shader compiler, which takes a while the first time. For a thread that would otherwise wait.
+void renderer_warm(Renderer *renderer);
+
 // A picture of one size that is kept from frame to frame, so that only what changed is drawn again.
 typedef struct Canvas Canvas;
 

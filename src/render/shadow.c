@@ -2,10 +2,9 @@
 
 #include "base/wide.h"
 
-enum { MOST_BLUR = 16, LONGEST_SIDE = 4096 };
+#include <string.h>
 
-// The map's channels have 10 bits. shaders/lighting.glsl reads them.
-enum { LEVELS = 1023 };
+enum { MOST_BLUR = 16, LONGEST_SIDE = 4096 };
 
 // How many deviations the mean is moved back for each share of the blur that is empty. At the rim of a slanted sheet
 // the mean is of the sheet's nearer part alone, and the rim would lie in its own shadow.
@@ -70,12 +69,14 @@ double shadow_spread(const ShadowLayout *layout) {
     return (layout->blur + 5) * layout->texel;
 }
 
-// To the light's space about the map's centre, then scaled and shifted.
-static void store_map(const ShadowLayout *layout, Pose pose, Vec3 scale, Vec3 shift, Vec4f rows[3]) {
+Affine shadow_map_from(const ShadowLayout *layout, Pose pose, Vec3 scale, Vec3 shift) {
     const Affine lit = affine_between(pose, quat_rotate(layout->orientation, layout->centre), layout->orientation);
-    const Affine map = {
-        {vec3_scale(lit.row[0], scale.x), vec3_scale(lit.row[1], scale.y), vec3_scale(lit.row[2], scale.z)},
-        vec3_add(vec3_mul(lit.shift, scale), shift)};
+    return (Affine){{vec3_scale(lit.row[0], scale.x), vec3_scale(lit.row[1], scale.y), vec3_scale(lit.row[2], scale.z)},
+                    vec3_add(vec3_mul(lit.shift, scale), shift)};
+}
+
+static void store_map(const ShadowLayout *layout, Pose pose, Vec3 scale, Vec3 shift, Vec4f rows[3]) {
+    const Affine map = shadow_map_from(layout, pose, scale, shift);
     affine_store(&map, rows);
 }
 
@@ -123,7 +124,7 @@ WIDE_KERNEL(make_moments, (const float *restrict depths, size_t count, float *re
 }
 
 INLINE uint32_t level_of(float value) {
-    return (uint32_t)(int32_t)(MIN(value, 1.0F) * LEVELS + 0.5F);
+    return (uint32_t)(int32_t)(MIN(value, 1.0F) * SHADOW_LEVELS + 0.5F);
 }
 
 // Red is the casters' mean depth, green its deviation, and blue the share of the blur that they cover.
@@ -133,8 +134,8 @@ WIDE_KERNEL(pack_moments, (const float *restrict moments, size_t count, uint32_t
     for (size_t i = 0; i < count; i++) {
         const float cover = moments[i], weight = 1 / (cover + 1e-12F), mean = moments[count + i] * weight;
         const float deviation = sqrtf(MAX(moments[2 * count + i] * weight - mean * mean, 0));
-        texels[i] = level_of(0.5F + mean + RIM_BIAS * (1 - cover) * deviation) | level_of(deviation) << 10 |
-                    level_of(cover) << 20;
+        texels[i] = level_of(cover > 0 ? 0.5F + mean + RIM_BIAS * (1 - cover) * deviation : 1) |
+                    level_of(deviation) << 10 | level_of(cover) << 20;
     }
 }
 
@@ -173,22 +174,22 @@ WIDE_KERNEL(blur_run,
 }
 
 // No caster is within the blur's radius of the border, so rows and their three runs do not spill into each other.
-static uint32_t *blurred_texels(const ShadowLayout *layout, const float *depths, Arena *scratch) {
+static void blur_texels(const ShadowLayout *layout, const float *depths, Arena *scratch, uint32_t *texels) {
     const Blur blur = make_blur(layout->blur);
     const size_t width = (size_t)layout->width, height = (size_t)layout->height, edge = (size_t)blur.radius;
     const size_t row = 3 * width;
     float *const moments = ARENA_NEW(scratch, float, row + 2 * edge) + edge;
-    float *const across = ARENA_RAW(scratch, float, row *height);
-    uint32_t *const texels = ARENA_NEW(scratch, uint32_t, width * height);
+    float *const across = ARENA_RAW(scratch, float, row *(height + 2 * edge)) + row * edge;
+    memset(across - row * edge, 0, row * edge * sizeof *across);
+    memset(across + row * height, 0, row * edge * sizeof *across);
     for (size_t y = 0; y < height; y++) {
         make_moments(depths + y * width, width, moments);
         blur_run(&blur, moments, 1, (ptrdiff_t)row, across + y * row);
     }
-    for (size_t y = edge; y + edge < height; y++) {
+    for (size_t y = 0; y < height; y++) {
         blur_run(&blur, across + y * row, (ptrdiff_t)row, (ptrdiff_t)row, moments);
         pack_moments(moments, width, texels + y * width);
     }
-    return texels;
 }
 
 bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout, const Placed *placed, size_t count,
@@ -205,6 +206,8 @@ bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout,
     }
     float *const depths = ARENA_RAW(scratch, float, rect_area(whole));
     target_read(&map->target, gl, whole, NULL, depths);
+    ARRAY_RESIZE(map->texels, rect_area(whole));
+    blur_texels(layout, depths, scratch, map->texels.items);
     if (!map->texture) {
         gl->GenTextures(1, &map->texture);
     }
@@ -216,7 +219,7 @@ bool shadow_draw(ShadowMap *map, Renderer *renderer, const ShadowLayout *layout,
                        GL_UNSIGNED_INT_2_10_10_10_REV, NULL);
     }
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, layout->width, layout->height, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV,
-                      blurred_texels(layout, depths, scratch));
+                      map->texels.items);
     return true;
 }
 
@@ -226,7 +229,7 @@ void shadow_bind(const ShadowMap *map, const Gl *gl, const ShadowLayout *layout,
     store_map(layout, (Pose){camera->position, camera->rotation, {1, 1, 1}}, scale, (Vec3){0.5, 0.5, 0.5},
               uniforms->view_to_shadow);
     uniforms->up.w = (float)layout->texel;
-    uniforms->lens.w = (float)MAX(0.7 * layout->texel / layout->depth, 1.5 / LEVELS);
+    uniforms->lens.w = (float)MAX(0.7 * layout->texel / layout->depth, 1.5 / SHADOW_LEVELS);
     gl->ActiveTexture(GL_TEXTURE0 + UNIT_SHADOW);
     gl->BindTexture(GL_TEXTURE_2D, map->texture);
 }
@@ -234,4 +237,5 @@ void shadow_bind(const ShadowMap *map, const Gl *gl, const ShadowLayout *layout,
 void shadow_free(ShadowMap *map, const Gl *gl) {
     target_free(&map->target, gl);
     gl->DeleteTextures(1, &map->texture);
+    free(map->texels.items);
 }

@@ -16,10 +16,13 @@ typedef struct ShadowLayout {
     int width, height;   // 0 when the picture has no shadows.
 } ShadowLayout;
 
+enum { SHADOW_LEVELS = 1023 };
+
 // Empty when zeroed.
 typedef struct ShadowMap {
     Target target;
     GLuint texture;
+    ARRAY(uint32_t) texels; // Its rows. The lowest ten bits are the casters' mean depth, or the farthest with none.
 } ShadowMap;
 
 // The light's space has its origin at the world's, and +Z toward the light.
@@ -28,6 +31,9 @@ Box shadow_light_bounds(const Light *light, Pose pose, Box local);
 
 // Covers the stage, and grows in coarse steps round casters that leave it, so that texels stay put between pictures.
 ShadowLayout shadow_lay_out(const DrawList *list, const Placed *placed, Quality quality);
+
+// From a pose's own space to the light's space about the map's centre, then scaled and shifted.
+Affine shadow_map_from(const ShadowLayout *layout, Pose pose, Vec3 scale, Vec3 shift);
 
 // How far a caster's influence spreads sideways, in metres.
 double shadow_spread(const ShadowLayout *layout);

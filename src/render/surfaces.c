@@ -56,7 +56,7 @@ static bool draw_batch(const Pass *pass, const DrawItem *item, const Batch *batc
     const Surface *const surface = batch->back && !item->shadow_only ? &item->back : &item->front;
     const Color color = surface->color;
     uniforms->color = vec4(vec3_scale((Vec3){color.r, color.g, color.b}, color.a), color.a);
-    unsigned features = features_of(pass, item, surface, batch->taps);
+    unsigned features = features_of(pass, item, surface, batch->taps) & ~(batch->exposed ? FEATURE(SHADOWED) : 0);
     features |= features & FEATURE(TEXTURED) && is_white(uniforms->color) ? 0 : FEATURE(COLORED);
     uniforms->finish = vec4((Vec3){surface->specular, surface->sheen, batch->back ? -1 : 1}, 0);
     uniforms->light.w = (float)maths_lerp(pass->uniforms.light.w, 1, surface->scatter);

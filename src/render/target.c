@@ -56,11 +56,24 @@ void target_begin(const Target *target, const Gl *gl, Rect region) {
     }
 }
 
-void target_resolve(const Target *from, const Target *to, const Gl *gl, Rect region) {
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
-    gl->BlitFramebuffer(region.x0, region.y0, region.x1, region.y1, region.x0, region.y0, region.x1, region.y1,
-                        GL_COLOR_BUFFER_BIT, GL_NEAREST);
+// glBlitFramebuffer would do, but its shader takes 50 ms to compile and is never cached.
+bool target_resolve(const Target *from, const Target *to, Renderer *renderer, Error *error) {
+    const Gl *const gl = &renderer->gl;
+    if (!programs_use(&renderer->programs, gl, FEATURE(RESOLVE), &(Uniforms){0}, error)) {
+        return false;
+    }
+    for (GLuint attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_PAINT; attribute++) {
+        gl_attribute(gl, attribute, 0, 0, 0, NULL);
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, to->framebuffer);
+    gl->ActiveTexture(GL_TEXTURE0 + UNIT_TEXTURE);
+    gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, from->color);
+    gl->Disable(GL_BLEND);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, 0);
+    return true;
 }
 
 void target_read(const Target *target, const Gl *gl, Rect region, Rgba *colors, float *depths) {

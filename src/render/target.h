@@ -1,7 +1,7 @@
 // A framebuffer to draw into. Its first row is the picture's top.
 #pragma once
 
-#include "render/gl.h"
+#include "render/context.h"
 
 typedef enum TargetKind { TARGET_PLAIN, TARGET_MULTISAMPLED, TARGET_DEPTH_ONLY } TargetKind;
 
@@ -19,8 +19,8 @@ void target_free(Target *target, const Gl *gl);
 // Clears `region` and confines drawing to it.
 void target_begin(const Target *target, const Gl *gl, Rect region);
 
-// Averages a multisampled target's region into a plain one.
-void target_resolve(const Target *from, const Target *to, const Gl *gl, Rect region);
+// Averages the region that was begun in a multisampled target into a plain one of the same size.
+bool target_resolve(const Target *from, const Target *to, Renderer *renderer, Error *error);
 
 // Copies a region's rows, without padding. Either array may be NULL.
 void target_read(const Target *target, const Gl *gl, Rect region, Rgba *colors, float *depths);
