@@ -6,7 +6,7 @@
 static const double REACH = 1.5;
 
 // Below this mean area in texels, testing triangles costs more than it saves.
-static const double LEAST_AREA = 8;
+static const double LEAST_AREA = 3;
 
 // An edge as the bound that it puts on x in each row.
 typedef struct Bound {
