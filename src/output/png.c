@@ -1,5 +1,5 @@
 // Each band of rows is deflated by itself into an IDAT chunk of its own, so bands can be kept from frame to frame and
-// shared between threads. Every row takes the Up filter.
+// shared between threads. Every row takes the Paeth filter.
 #include "output/png.h"
 
 #include "base/aside.h"
@@ -13,7 +13,11 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { BAND_PIXELS = 1 << 16, FILTER_UP = 2, CHUNK_FRAME = 12, MOST_WORKERS = 16 };
+enum { BAND_PIXELS = 1 << 16, FILTER_PAETH = 4, CHUNK_FRAME = 12, MOST_WORKERS = 16 };
+
+// How far back matches are sought, as a power of two. In a photograph, ISA-L's distant matches cost more bits than the
+// bytes that they replace, so a part of each band is tried both ways.
+enum { FAR_WINDOW = 15, NEAR_WINDOW = 2, TRIAL_SHARE = 6 };
 
 typedef ARRAY(uint8_t) Bytes;
 
@@ -62,27 +66,31 @@ static void add_chunk(Bytes *bytes, const char type[4], const void *data, size_t
     put_number(chunk + 8 + size, crc32_gzip_refl(0, chunk + 4, size + 4));
 }
 
-WIDE_KERNEL(filter_rgba, (uint8_t * to, const uint8_t *row, const uint8_t *above, size_t width),
+WIDE_KERNEL(filter_row, (uint8_t *restrict to, const uint8_t *row, const uint8_t *above, size_t width),
             (to, row, above, width)) {
-#pragma omp simd
-    for (size_t i = 0; i < 4 * width; i++) {
+    for (size_t i = 0; i < 4; i++) {
         to[i] = (uint8_t)(row[i] - above[i]);
+    }
+#pragma omp simd simdlen(32)
+    for (size_t i = 4; i < 4 * width; i++) {
+        const uint8_t left = row[i - 4], up = above[i], corner = above[i - 4];
+        const int16_t rise = (int16_t)(up - corner), run = (int16_t)(left - corner), both = (int16_t)(rise + run);
+        const int16_t from_left = (int16_t)abs(rise), from_up = (int16_t)abs(run), from_corner = (int16_t)abs(both);
+        const uint8_t other = from_up <= from_corner ? up : corner;
+        to[i] = (uint8_t)(row[i] - ((from_left <= from_up) & (from_left <= from_corner) ? left : other));
     }
 }
 
-WIDE_KERNEL(filter_rgb, (uint8_t * to, const uint8_t *row, const uint8_t *above, size_t width),
-            (to, row, above, width)) {
+WIDE_KERNEL(drop_alpha, (uint8_t * bytes, size_t width), (bytes, width)) {
     typedef uint8_t __attribute__((vector_size(16), may_alias, aligned(1))) Four;
     size_t x = 0;
-    for (; x + 6 <= width; x += 4) { // A store spills four bytes, so it stops two pixels short.
-        const Four step = *(const Four *)(row + 4 * x) - *(const Four *)(above + 4 * x);
-        *(Four *)(to + 3 * x) =
-            __builtin_shufflevector(step, step, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15);
+    for (; x + 4 <= width; x += 4) {
+        const Four four = *(const Four *)(bytes + 4 * x);
+        *(Four *)(bytes + 3 * x) =
+            __builtin_shufflevector(four, four, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15);
     }
     for (; x < width; x++) {
-        for (size_t channel = 0; channel < 3; channel++) {
-            to[3 * x + channel] = (uint8_t)(row[4 * x + channel] - above[4 * x + channel]);
-        }
+        memmove(bytes + 3 * x, bytes + 4 * x, 3);
     }
 }
 
@@ -100,34 +108,49 @@ static const uint8_t *file_row(const PngEncoder *encoder, Workspace *space, int 
     return (const uint8_t *)(encoder->alpha ? copy : row);
 }
 
-static void compress_band(const PngEncoder *encoder, Workspace *space, Band *band, int y0, int y1) {
-    const uint8_t *above = file_row(encoder, space, y0 - 1);
-    uint8_t *end = space->filtered;
-    for (int y = y0; y < y1; y++, end += encoder->row_bytes) {
-        const uint8_t *const row = file_row(encoder, space, y);
-        end[0] = FILTER_UP;
-        (encoder->alpha ? filter_rgba : filter_rgb)(end + 1, row, above, (size_t)encoder->width);
-        above = row;
-    }
-    band->length = (size_t)(end - space->filtered);
-    band->adler = isal_adler32(1, space->filtered, band->length);
-
+// Returns the size.
+static size_t deflate_part(const PngEncoder *encoder, Workspace *space, size_t start, size_t length, uint16_t window,
+                           bool last) {
     struct isal_zstream *const stream = &space->stream;
     isal_deflate_stateless_init(stream);
     stream->level = 2;
     stream->level_buf = space->tables;
     stream->level_buf_size = sizeof space->tables;
+    stream->hist_bits = window;
     stream->flush = FULL_FLUSH;
-    stream->end_of_stream = y1 == encoder->height;
-    stream->next_in = space->filtered;
-    stream->avail_in = (uint32_t)band->length;
+    stream->end_of_stream = last;
+    stream->next_in = space->filtered + start;
+    stream->avail_in = (uint32_t)length;
     stream->next_out = space->deflated;
     stream->avail_out = (uint32_t)encoder->deflated_room;
     if (isal_deflate_stateless(stream) != COMP_OK) {
         abort(); // There is room for the band even if it is stored.
     }
+    return stream->total_out;
+}
+
+static void compress_band(const PngEncoder *encoder, Workspace *space, Band *band, int y0, int y1) {
+    const uint8_t *above = file_row(encoder, space, y0 - 1);
+    uint8_t *end = space->filtered;
+    for (int y = y0; y < y1; y++, end += encoder->row_bytes) {
+        const uint8_t *const row = file_row(encoder, space, y);
+        end[0] = FILTER_PAETH;
+        filter_row(end + 1, row, above, (size_t)encoder->width);
+        if (!encoder->alpha) {
+            drop_alpha(end + 1, (size_t)encoder->width);
+        }
+        above = row;
+    }
+    band->length = (size_t)(end - space->filtered);
+    band->adler = isal_adler32(1, space->filtered, band->length);
+
+    const size_t middle = band->length / 2, trial = band->length / TRIAL_SHARE;
+    const size_t near = deflate_part(encoder, space, middle, trial, NEAR_WINDOW, false);
+    const size_t far = deflate_part(encoder, space, middle, trial, FAR_WINDOW, false);
+    const size_t size =
+        deflate_part(encoder, space, 0, band->length, near < far ? NEAR_WINDOW : FAR_WINDOW, y1 == encoder->height);
     band->chunk.count = 0;
-    add_chunk(&band->chunk, "IDAT", space->deflated, stream->total_out);
+    add_chunk(&band->chunk, "IDAT", space->deflated, size);
 }
 
 // The filter reads the row above the band too.
@@ -150,7 +173,7 @@ static Workspace *workspace(PngEncoder *encoder, size_t worker) {
     if (!encoder->workspaces[worker]) {
         Workspace *const space = encoder->workspaces[worker] = NEW(Workspace);
         space->rows = NEW_ARRAY(Rgba, 2 * (size_t)encoder->width);
-        space->filtered = NEW_ARRAY(uint8_t, encoder->deflated_room);
+        space->filtered = NEW_ARRAY(uint8_t, encoder->deflated_room + (size_t)encoder->width); // And a row's alpha.
         space->deflated = NEW_ARRAY(uint8_t, encoder->deflated_room);
     }
     return encoder->workspaces[worker];
