@@ -150,13 +150,12 @@ bool text_word_scale(const char *text, const TextStyle *style, double *scale, Er
 }
 
 Image *text_card(int width, int height, Color paper, const char *text, const TextStyle *style, Error *error) {
-    const double margin = 0.08 * MIN(width, height);
     TextStyle fitted = *style;
-    fitted.wrap = width - 2 * margin;
+    fitted.wrap = 0.78 * width; // A flag's edge curls.
     double block_width = 0, block_height = 0, scale = 1;
     const bool measured = text_word_scale(text, &fitted, &scale, error);
     fitted.size *= MAX(scale, 0.25);
-    if (!measured || !text_fit(text, &fitted, height - 2 * margin, &block_width, &block_height, error)) {
+    if (!measured || !text_fit(text, &fitted, 0.84 * height, &block_width, &block_height, error)) {
         return NULL;
     }
     Image *const card = image_create(width, height);

@@ -77,7 +77,7 @@ WIDE_KERNEL(filter_row, (uint8_t *restrict to, const uint8_t *row, const uint8_t
         const int16_t rise = (int16_t)(up - corner), run = (int16_t)(left - corner), both = (int16_t)(rise + run);
         const int16_t from_left = (int16_t)abs(rise), from_up = (int16_t)abs(run), from_corner = (int16_t)abs(both);
         const uint8_t other = from_up <= from_corner ? up : corner;
-        to[i] = (uint8_t)(row[i] - ((from_left <= from_up) & (from_left <= from_corner) ? left : other));
+        to[i] = (uint8_t)(row[i] - (from_left <= MIN(from_up, from_corner) ? left : other));
     }
 }
 

@@ -3,11 +3,9 @@
 import os
 import subprocess
 
-import pytest
 from conftest import PROGRAM, ROOT
 
 
-@pytest.mark.skipif(not (ROOT / "tests" / "goldens").is_dir(), reason="tests/goldens is absent")
 def test_the_bundled_scenes_match_their_goldens(tmp_path):
     command = [ROOT / "scripts" / "check-goldens", "--report", tmp_path]
     environment = {**os.environ, "FOLDREEL": os.path.abspath(PROGRAM)}
