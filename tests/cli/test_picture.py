@@ -1,5 +1,7 @@
 """The picture's floors: smooth edges, steady and sharp textures, honest alpha, light and shadow."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -185,6 +187,6 @@ def test_a_shadow_stays_dark_up_to_the_receivers_rim(foldreel):
 
 def test_both_loaders_draw_the_same_pixels(foldreel):
     setup = {"size": [160, 90], "objects": {"f": {"type": "flag"}}}
-    if "osmesa" not in foldreel.run("doctor").stdout.lower():
+    if not re.search("^ok +osmesa", foldreel.run("doctor").stdout, re.M):
         pytest.skip("this Mesa has no OSMesa")
     assert (foldreel.still(setup, "--gl", "osmesa", at=1) == foldreel.still(setup, "--gl", "egl", at=1)).all()
