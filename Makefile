@@ -89,14 +89,15 @@ format:
 	black --quiet scripts tests
 
 # Clang builds these, so the pinned geometry hashes also hold the two compilers to the same bits.
+# The leak checker's guess at the thread-local storage of loaded libraries crashes it now and then, so that is off.
 sanitize:
-	LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 \
+	ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 \
 		$(MAKE) CC=clang BUILD=$(BUILD)/address CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all" test
 
 sanitize-threads:
 	$(MAKE) CC=clang BUILD=$(BUILD)/thread CFLAGS="-O1 -g -fsanitize=thread" all
-	TSAN_OPTIONS=suppressions=$(abspath tests/races.supp):halt_on_error=1:ignore_noninstrumented_modules=1 \
-		FOLDREEL=$(abspath $(BUILD)/thread/foldreel) $(PYTHON) -m pytest tests/cli/test_bundled.py
+	TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1 \
+		FOLDREEL=$(abspath $(BUILD)/thread/foldreel) $(PYTHON) -m pytest tests/cli/test_bundled.py tests/cli/test_repeatable.py
 
 bench:
 	scripts/bench

@@ -18,7 +18,7 @@ bool h264_open(AVCodecContext *encoder, const SinkDef *def, Error *error) {
         snprintf(options, sizeof options,
                  "preset=superfast crf=%.1f " COMMON ":scenecut=0:b-adapt=0:rc-lookahead=0:mbtree=0:weightp=0:weightb=0"
                  ":partitions=none:qcomp=0.99:ipratio=2:pbratio=1.2:aq-strength=0.65",
-                 23.8 + def->squeeze);
+                 23.6 + def->squeeze);
     }
     return libav_open_encoder(encoder, options, error);
 }

@@ -310,6 +310,13 @@ def test_marks_thickness_and_edges_change_the_picture_alone(foldreel):
     assert len({foldreel.state(scene, at=2.5)["paper"]["hash"] for scene in scenes}) == 1
 
 
+def test_the_finished_fold_is_seen_at_a_low_rate_with_no_duration(foldreel):
+    scene = {**paper(HALF), "fps": 5, "size": [96, 54], "camera": {"position": [0, 0, 3], "target": [0, 0, 0]}}
+    foldreel.run("render", foldreel.scene(scene), "-o", "out/")
+    last = foldreel.pixels(max(foldreel.folder.glob("out/*.png")))
+    assert (last == foldreel.still(scene, at=1)).all() and (last != foldreel.still(scene, at=0.8)).any()
+
+
 def test_the_camera_follows_the_shrinking_model(foldreel):
     steps = [HALF, {**HALF, "pick": "right", "to": "left"}, {**HALF, "pick": "left", "to": "bottom-left"}]
     steps += [{**HALF, "pick": "bottom", "to": "bottom-left"}, {"do": "wait", "for": 3}]

@@ -85,14 +85,15 @@ def test_the_bytes_owe_nothing_to_the_day_folder_or_cores(foldreel):
     assert a.keys() == b.keys() and [name for name in a if a[name] != b[name]] == []
 
 
-def test_mp4_is_as_good_as_x264_veryfast(foldreel):
+@pytest.mark.parametrize("name", ["flag", "book", "cloth"])
+def test_mp4_is_as_good_as_x264_veryfast(foldreel, name):
     folder = foldreel.folder
-    scene = {"size": [640, 360], "duration": 1.5, "objects": {"flag": {"type": "flag"}}}
-    foldreel.run("render", foldreel.scene(scene), *outputs("a.mp4", "a.y4m"))
+    scene = foldreel.root / "scenes" / f"{name}.json"
+    foldreel.run("render", scene, "--size", "640x360", "--frames", "30-89", *outputs("a.mp4", "a.y4m"))
     ffmpeg("-i", folder / "a.y4m", "-c:v", "libx264", "-preset", "veryfast", "-crf", 20, folder / "peer.mp4")
     truth, ours, peer = (
-        np.frombuffer(ffmpeg("-i", folder / name, "-f", "rawvideo", "-"), np.uint8)
-        for name in ("a.y4m", "a.mp4", "peer.mp4")
+        np.frombuffer(ffmpeg("-i", folder / file, "-f", "rawvideo", "-"), np.uint8)
+        for file in ("a.y4m", "a.mp4", "peer.mp4")
     )
     assert psnr(ours, truth) >= psnr(peer, truth) - 1
     assert (folder / "a.mp4").stat().st_size <= 1.5 * (folder / "peer.mp4").stat().st_size
