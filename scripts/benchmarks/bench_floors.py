@@ -26,6 +26,16 @@ def compare_encodes(bench: Bench, name: str, scene: Path, target: str = "") -> N
     bench.report(f"{name}: the encode against it", f"{loss:+.2f} dB, {growth:.2f}x the size", "-1 dB, 1.5x")
 
 
+def compare_stills(bench: Bench, others: dict[str, Path]) -> None:
+    source = Path(__file__).with_name("triangle.c")
+    bench.once([bench.program("cc"), "-O2", source, "-o", "triangle", "-l:libOSMesa.so.8"])
+    systems = {name: bench.scene(name, system) for name, system in five_systems().items()}
+    for name, scene in (systems | others).items():
+        ours = bench.foldreel("render", scene, "--size", "640x360", "--at", 1.5, "-o", "still.png")
+        bench.once(ours)  # Fills the shader cache.
+        bench.report(f"{name}: a 360p still over one OSMesa triangle", bench.compare(["./triangle"], ours), "2x")
+
+
 def run(bench: Bench) -> None:
     flag, book = bench.shared("scenes/bench-flag.json"), bench.shared("scenes/bench-book.json")
     for name, scene in ("flag", flag), ("book", book):
@@ -44,9 +54,4 @@ def run(bench: Bench) -> None:
         "flag, ten times the length", f"{long.seconds / short.seconds:.1f}x the time; {memory}", "10x; the same"
     )
 
-    source = Path(__file__).with_name("triangle.c")
-    bench.once([bench.program("cc"), "-O2", source, "-o", "triangle", "-l:libOSMesa.so.8"])
-    for name, system in five_systems().items():
-        ours = bench.foldreel("render", bench.scene(name, system), "--size", "640x360", "--at", 1.5, "-o", "still.png")
-        bench.once(ours)  # Fills the shader cache.
-        bench.report(f"{name}: a 360p still over one OSMesa triangle", bench.compare(["./triangle"], ours), "2x")
+    compare_stills(bench, {"bench-flag": flag, "bench-book": book})
