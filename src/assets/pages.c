@@ -150,19 +150,6 @@ bool pages_select(Pages *pages, const char *range, Error *error) {
     return valid;
 }
 
-bool pages_count_files(const char *const *paths, size_t count, size_t *pages, Error *error) {
-    Pages *const all = pages_create();
-    Inputs inputs = {0};
-    bool added = true;
-    for (size_t i = 0; added && i < count; i++) {
-        added = pages_add_path(all, paths[i], &inputs, error);
-    }
-    *pages = all->list.count;
-    inputs_free(&inputs);
-    pages_destroy(all);
-    return added;
-}
-
 // Zero for a page that takes its leaf's shape.
 static bool own_size(Pages *pages, const Page *page, Vec2 *size, Error *error) {
     *size = page->size;

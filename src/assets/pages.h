@@ -26,9 +26,6 @@ bool pages_select(Pages *pages, const char *range, Error *error);
 
 int pages_count(const Pages *pages);
 
-// How many pages these images, folders and PDFs hold, without drawing any.
-bool pages_count_files(const char *const *paths, size_t count, size_t *pages, Error *error);
-
 // Width over height of the first page that has a shape of its own, or else 3/4.
 bool pages_shape(Pages *pages, double *shape, Error *error);
 

@@ -64,10 +64,6 @@ INLINE Sample sample_at(const Curl *curl, const Ruling *first, double x, double 
                     ruling_direction(first, bent.normal)};
 }
 
-double curl_arc(double taper, Vec2 flat) {
-    return arc_of(taper, flat);
-}
-
 double curl_reach(double taper, Vec2 size) {
     return arc_of(fabs(taper), (Vec2){size.x, -size.y / 2});
 }

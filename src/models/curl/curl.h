@@ -18,9 +18,6 @@ typedef struct Curl {
     double angle;     // About the spine, in radians.
 } Curl;
 
-// The arc of the ruling through a flat point.
-double curl_arc(double taper, Vec2 flat);
-
 // The largest arc on a leaf of this width and height.
 double curl_reach(double taper, Vec2 size);
 
