@@ -1,11 +1,11 @@
 // The designs are drawn on a sheet of unit height whose hoist is at x = 0 and whose middle row is at y = 0.
 #include "assets/ensign.h"
 
+#include "assets/easel.h"
 #include "assets/picture.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
-#include <cairo.h>
 #include <string.h>
 
 enum { NAVY = 0x14284f, IVORY = 0xfaf5ea, GOLD = 0xf7bd3e, AMBER = 0xdd9422, RED = 0xdb3b30, TEAL = 0x0f8f95 };
@@ -101,14 +101,11 @@ Image *ensign_create(const char *name, Vec2 size) {
         return NULL;
     }
     Image *const image = picture_blank(size);
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data(
-        (uint8_t *)image->pixels, CAIRO_FORMAT_ARGB32, image->width, image->height, image->width * (int)sizeof(Rgba));
-    cairo_t *const cairo = cairo_create(surface);
+    cairo_t *const cairo = easel_open(image);
     cairo_scale(cairo, image->height, image->height);
     cairo_translate(cairo, 0, 0.5);
     DRAWINGS[index](cairo, (double)image->width / image->height);
     cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
     image->opaque = DRAWINGS[index] == draw_compass;
     return image;
 }

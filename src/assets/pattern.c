@@ -1,9 +1,9 @@
 #include "assets/pattern.h"
 
+#include "assets/easel.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
-#include <cairo.h>
 #include <string.h>
 
 enum { LONG_SIDE = 1024, SHORTEST_SIDE = 64 };
@@ -238,20 +238,13 @@ static Image *paint(void (*painter)(Canvas *), Vec2 size) {
     const int width = MAX(SHORTEST_SIDE, (int)maths_nearest(size.x / longer * LONG_SIDE));
     const int height = MAX(SHORTEST_SIDE, (int)maths_nearest(size.y / longer * LONG_SIDE));
     Image *const image = image_create(width, height);
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data((unsigned char *)image->pixels,
-                                                                         CAIRO_FORMAT_RGB24, width, height, width * 4);
-    Canvas canvas = {cairo_create(surface), {(double)width / LONG_SIDE, (double)height / LONG_SIDE}, 0};
+    Canvas canvas = {easel_open(image), {(double)width / LONG_SIDE, (double)height / LONG_SIDE}, 0};
     cairo_scale(canvas.cairo, LONG_SIDE, LONG_SIDE);
     cairo_set_tolerance(canvas.cairo, 0.25);
     cairo_set_line_join(canvas.cairo, CAIRO_LINE_JOIN_BEVEL);
     painter(&canvas);
     cairo_destroy(canvas.cairo);
-    cairo_surface_destroy(surface);
-    for (int i = 0; i < width * height; i++) {
-        uint32_t word = 0;
-        memcpy(&word, &image->pixels[i], sizeof word);
-        image->pixels[i] = (Rgba){(uint8_t)(word >> 16), (uint8_t)(word >> 8), (uint8_t)word, 255};
-    }
+    easel_exchange_red_and_blue(image);
     image->opaque = true;
     return image;
 }

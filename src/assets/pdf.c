@@ -1,5 +1,6 @@
 #include "assets/pdf.h"
 
+#include "assets/easel.h"
 #include "assets/picture.h"
 #include "base/memory.h"
 
@@ -124,13 +125,10 @@ static Image *rasterise(PopplerPage *page, Vec2 size, int width, int height) {
     Image *const image = image_create(width, height);
     memset(image->pixels, 255, (size_t)width * (size_t)height * sizeof(Rgba));
     image->opaque = true;
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data((unsigned char *)image->pixels,
-                                                                         CAIRO_FORMAT_ARGB32, width, height, width * 4);
-    cairo_t *const cairo = cairo_create(surface);
+    cairo_t *const cairo = easel_open(image);
     cairo_scale(cairo, width / size.x, height / size.y);
     poppler_page_render(page, cairo);
     cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
     return image;
 }
 

@@ -1,5 +1,6 @@
 #include "assets/sample_pages.h"
 
+#include "assets/easel.h"
 #include "assets/fonts.h"
 #include "assets/sample_plates.h"
 #include "assets/text.h"
@@ -134,9 +135,7 @@ static void draw_numbered(Sheet *sheet, int index, int front_matter) {
 Image *sample_page_draw(int index, int total, int width, int height, Error *error) {
     Image *const image = image_create(width, height);
     image->opaque = true;
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data((unsigned char *)image->pixels,
-                                                                         CAIRO_FORMAT_ARGB32, width, height, width * 4);
-    Sheet sheet = {image, cairo_create(surface), {width, height}, MIN(width, 0.75 * height), error, false};
+    Sheet sheet = {image, easel_open(image), {width, height}, MIN(width, 0.75 * height), error, false};
     const bool bound = total >= 8; // A shorter book has no room for endpapers or a back cover.
     const int from_end = bound && total % 2 == 0 ? MIN(index, total - 1 - index) : index;
     if (from_end == 0) {
@@ -147,7 +146,6 @@ Image *sample_page_draw(int index, int total, int width, int height, Error *erro
         draw_numbered(&sheet, index, bound ? 3 : 1);
     }
     cairo_destroy(sheet.cairo);
-    cairo_surface_destroy(surface);
     if (sheet.failed) {
         image_release(image);
         return NULL;

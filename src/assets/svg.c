@@ -1,5 +1,6 @@
 #include "assets/svg.h"
 
+#include "assets/easel.h"
 #include "assets/fonts.h"
 #include "base/file.h"
 
@@ -25,16 +26,11 @@ static bool find_size(RsvgHandle *handle, double *width, double *height) {
 }
 
 static bool draw(RsvgHandle *handle, Image *image, GError **failure) {
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data(
-        (unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->width, image->height, image->width * 4);
-    cairo_t *const cairo = cairo_create(surface);
+    cairo_t *const cairo = easel_open(image);
     const bool drawn =
         rsvg_handle_render_document(handle, cairo, &(RsvgRectangle){0, 0, image->width, image->height}, failure);
     cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
-    for (Rgba *pixel = image->pixels; pixel < image->pixels + (size_t)image->width * (size_t)image->height; pixel++) {
-        *pixel = (Rgba){pixel->b, pixel->g, pixel->r, pixel->a}; // Cairo stores BGRA.
-    }
+    easel_exchange_red_and_blue(image);
     return drawn;
 }
 

@@ -1,5 +1,6 @@
 #include "assets/text.h"
 
+#include "assets/easel.h"
 #include "assets/fonts.h"
 #include "base/memory.h"
 
@@ -105,9 +106,7 @@ bool text_measure(const char *text, const TextStyle *style, double *width, doubl
 
 // Outlines are filled because Cairo would move each cached glyph to a whole pixel.
 static void fill_outlines(Image *image, double x, double y, PangoLayout *layout, const TextStyle *style) {
-    cairo_surface_t *const surface = cairo_image_surface_create_for_data(
-        (unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->width, image->height, image->width * 4);
-    cairo_t *const cairo = cairo_create(surface);
+    cairo_t *const cairo = easel_open(image);
     PangoRectangle block;
     pango_layout_get_extents(layout, NULL, &block);
     cairo_translate(cairo, x, y);
@@ -117,7 +116,6 @@ static void fill_outlines(Image *image, double x, double y, PangoLayout *layout,
     cairo_set_source_rgba(cairo, style->color.b, style->color.g, style->color.r, style->color.a); // It stores BGRA.
     cairo_fill(cairo);
     cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
 }
 
 bool text_draw(Image *image, double x, double y, const char *text, const TextStyle *style, Error *error) {

@@ -30,6 +30,11 @@ INLINE Rgba color_bytes(Color color) {
     return (Rgba){color_byte(color.r), color_byte(color.g), color_byte(color.b), color_byte(color.a)};
 }
 
+INLINE Rgba rgba_mean(Rgba a, Rgba b, Rgba c, Rgba d) {
+    return (Rgba){(uint8_t)((a.r + b.r + c.r + d.r + 2) / 4), (uint8_t)((a.g + b.g + c.g + d.g + 2) / 4),
+                  (uint8_t)((a.b + b.b + c.b + d.b + 2) / 4), (uint8_t)((a.a + b.a + c.a + d.a + 2) / 4)};
+}
+
 INLINE Rgba color_premultiplied(Color color) {
     return color_bytes((Color){color.r * color.a, color.g * color.a, color.b * color.a, color.a});
 }

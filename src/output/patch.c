@@ -15,9 +15,8 @@ static Rgba *patch_pixel(const Patch *patch, int x, int y) {
 // One flat colour costs almost no bytes. It is the block's own, because decoders blend chroma across its border.
 static void hide_block(Patch *patch, const Raster *picture, Rect block) {
     const Rgba *const upper = raster_row(picture, block.y0), *const lower = raster_row(picture, block.y1 - 1);
-    const Rgba a = upper[block.x0], b = upper[block.x1 - 1], c = lower[block.x0], d = lower[block.x1 - 1];
-    const Rgba mean = {(uint8_t)((a.r + b.r + c.r + d.r + 2) / 4), (uint8_t)((a.g + b.g + c.g + d.g + 2) / 4),
-                       (uint8_t)((a.b + b.b + c.b + d.b + 2) / 4), 0};
+    Rgba mean = rgba_mean(upper[block.x0], upper[block.x1 - 1], lower[block.x0], lower[block.x1 - 1]);
+    mean.a = 0;
     for (int y = block.y0; y < block.y1; y++) {
         Rgba *const row = patch_pixel(patch, block.x0, y);
         for (int x = 0; x < rect_width(block); x++) {

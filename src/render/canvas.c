@@ -156,9 +156,7 @@ static Rgba *draw_region(Canvas *canvas, const Job *job, Error *error) {
 
 static void average_rows(Rgba *to, const Rgba *upper, const Rgba *lower, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const Rgba a = upper[2 * i], b = upper[2 * i + 1], c = lower[2 * i], d = lower[2 * i + 1];
-        to[i] = (Rgba){(uint8_t)((a.r + b.r + c.r + d.r + 2) / 4), (uint8_t)((a.g + b.g + c.g + d.g + 2) / 4),
-                       (uint8_t)((a.b + b.b + c.b + d.b + 2) / 4), (uint8_t)((a.a + b.a + c.a + d.a + 2) / 4)};
+        to[i] = rgba_mean(upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]);
     }
 }
 

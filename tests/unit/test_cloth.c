@@ -1,5 +1,6 @@
 // The cloth model against closed forms, conservation laws and brute force.
 #include "check.h"
+#include "pierce.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -250,16 +251,6 @@ TEST(a_moving_solid_carries_cloth) {
     }
     assert_near(vec3_distance(centre_of_mass(sheet), (Vec3){1, 0.5, 0}), 0, 0.02);
     discard(sheet);
-}
-
-static double volume(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), vec3_sub(d, a));
-}
-
-static bool pierces(Vec3 p, Vec3 q, Vec3 a, Vec3 b, Vec3 c) {
-    const double first = volume(p, q, a, b);
-    return volume(a, b, c, p) * volume(a, b, c, q) < -1e-18 && first * volume(p, q, b, c) > 0 &&
-           first * volume(p, q, c, a) > 0;
 }
 
 // By brute force: how many threads of `a` pass through triangles of `b`.

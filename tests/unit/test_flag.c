@@ -1,4 +1,5 @@
 #include "check.h"
+#include "pierce.h"
 
 #include "base/hash.h"
 #include "base/ticks.h"
@@ -160,16 +161,6 @@ TEST(the_cone_keeps_every_length) {
         drape_apply(&drape, ends, 2);
         assert_near(vec3_distance(ends[0], ends[1]) / step, 1, 0.003);
     }
-}
-
-static double volume(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), vec3_sub(d, a));
-}
-
-static bool pierces(Vec3 p, Vec3 q, Vec3 a, Vec3 b, Vec3 c) {
-    const double side = volume(p, q, a, b);
-    return volume(a, b, c, p) * volume(a, b, c, q) < -1e-24 && side * volume(p, q, b, c) > 0 &&
-           side * volume(p, q, c, a) > 0;
 }
 
 // Every row's edge against both triangles of every cell that is near in space and not on the sheet.
